@@ -1,0 +1,1 @@
+"""Docker images for GPU machine learning, pinned from the wheel and proven."""

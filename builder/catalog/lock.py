@@ -1,0 +1,70 @@
+"""The lock: every version and hash of an image, and no download address."""
+
+import hashlib
+import json
+from datetime import date
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from builder.catalog.spec import Spec
+from builder.catalog.stack import CondaPackage, NvidiaTensorRT, PortableTensorRT, Stack, Wheel
+from builder.errors import BadInput
+from builder.fields import Flavor, Format, Frozen, Numbers, Word
+from builder.files import read_text
+from builder.frameworks import FRAMEWORKS
+from builder.frameworks.needs import Needs
+
+
+class Python(Frozen):
+    format: Format
+    version: Numbers
+    packages: tuple[CondaPackage, ...]
+
+
+class Lock(Frozen):
+    format: Format
+    spec: Spec
+    needs: dict[Word, Needs]
+    stack: Stack
+    python: Python
+    as_of: date
+    platform: Word
+    wheels: tuple[Wheel, ...]
+
+    @property
+    def title(self) -> str:
+        return " and ".join(
+            f"{FRAMEWORKS[key].title} {version}" for key, version in self.spec.frameworks.items()
+        )
+
+    @property
+    def digest(self) -> str:
+        """Defaults are left out, so that a field added to the format changes no digest."""
+        canonical = json.dumps(self.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
+        return f"sha256:{hashlib.sha256(canonical.encode()).hexdigest()}"
+
+    def tensorrt(self, flavor: Flavor) -> NvidiaTensorRT | PortableTensorRT | None:
+        return self.stack.flavor(flavor).tensorrt
+
+
+Stored = TypeVar("Stored", Lock, Python)
+
+
+def dump(value: Lock | Python) -> str:
+    return value.model_dump_json(indent=2, exclude_defaults=True) + "\n"
+
+
+def load(path: Path, model: type[Stored]) -> Stored:
+    try:
+        return model.model_validate_json(read_text(path))
+    except ValidationError as invalid:
+        errors = invalid.errors()
+        if any(error["loc"] == ("format",) and error["type"] == "literal_error" for error in errors):
+            raise BadInput(
+                f"{path} has a format that this builder does not know", "Upgrade builder."
+            ) from None
+        cause = ": ".join(filter(None, [".".join(map(str, errors[0]["loc"])), errors[0]["msg"]]))
+        remedy = "Restore it from version control, or delete it to have it resolved again."
+        raise BadInput(f"{path} is damaged", cause, remedy) from None

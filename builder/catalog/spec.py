@@ -1,0 +1,60 @@
+"""image.yaml: what a person asks for."""
+
+import re
+from datetime import date
+from typing import Annotated
+
+from packaging.version import InvalidVersion, Version
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from builder.fields import Format, Frozen, Numbers
+from builder.frameworks import FRAMEWORKS
+
+
+def _framework(key: str) -> str:
+    if key not in FRAMEWORKS:
+        raise ValueError(f"unknown framework {key[:60]!r}; builder knows {', '.join(FRAMEWORKS)}")
+    return key
+
+
+def _exact_version(text: str) -> str:
+    try:
+        return str(Version(text[:64].removeprefix("==")))
+    except InvalidVersion:
+        raise ValueError(f"{text[:60]!r} is not an exact version") from None
+
+
+def _day(value: object) -> object:
+    # pydantic would read a bare number as seconds since 1970.
+    if isinstance(value, str) and not re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        raise ValueError(f"{value[:60]!r} is not a date")
+    return value
+
+
+class Spec(Frozen):
+    """A field's description is the remedy that an error gives for it."""
+
+    format: Format = Field(
+        1, description="This builder reads `format: 1`. A later format needs a newer builder."
+    )
+    frameworks: dict[
+        Annotated[str, AfterValidator(_framework)], Annotated[str, AfterValidator(_exact_version)]
+    ] = Field(
+        min_length=1,
+        description="Write `frameworks:` and, indented below it, `tensorflow: 2.8.4` or the like.",
+    )
+    python: str | None = Field(
+        None,
+        pattern=r"^3\.[1-9]?[0-9]$",
+        description='Give the major and minor version only, as in `python: "3.10"`.',
+    )
+    cuda: Numbers | None = Field(
+        None, description='Write it as `cuda: "11.2"`, or remove it: the wheel decides.'
+    )
+    cudnn: Numbers | None = Field(
+        None, description='Write it as `cudnn: "8.1"`, or remove it: the wheel decides.'
+    )
+    tensorrt: bool = Field(True, description="Write true or false. The wheel decides the version.")
+    as_of: Annotated[date | None, BeforeValidator(_day)] = Field(
+        None, description="Write it as `as_of: 2022-12-31`."
+    )

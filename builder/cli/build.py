@@ -1,0 +1,73 @@
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+import platformdirs
+
+from builder.catalog.images import find
+from builder.cli import options
+from builder.cli.output import print_json, say
+from builder.cli.report_table import print_report
+from builder.errors import BuilderError, Fault
+from builder.store import locked
+
+
+@click.command("build")
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@options.flavor_or_auto
+@click.option("--pull/--no-pull", default=True, help="--no-pull contacts no container registry.")
+@click.option("--test/--no-test", default=True, help="--no-test tags the image unchecked.")
+@click.option("--cache/--no-cache", default=True, help="--no-cache builds every layer anew.")
+@click.option("--network", help="The engine's network to build on. By default, one that has a way out.")
+@options.repository
+@options.as_json
+def command(names: tuple[str, ...], as_json: bool, **chosen: Any) -> int:
+    """Build images, check them, and tag those that pass."""
+    # These take longer to import than `builder --help` takes to run.
+    from rich.console import Console
+
+    from builder import pipeline
+    from builder.engine.client import check_repository, connect
+    from builder.progress import Progress
+    from builder.settings.network import Network
+
+    check_repository(chosen["repository"])
+    locks = {image: locked(image, say) for image in find(names)}
+    network, results = Network.of_host(), []
+    with connect() as api:
+        for image, lock in locks.items():
+            log = _new_log(image.name)
+            say(f"Building {image.name}; the full log is {log}")
+            try:
+                with Progress(Console(stderr=True, highlight=False), log, network.redact) as progress:
+                    built = pipeline.build(api, image, lock, pipeline.Options(**chosen), network, progress)
+            except BuilderError as error:
+                raise type(error)(network.redact(str(error)), f"Full log: {log}") from None
+            entry = {
+                "name": image.name,
+                "flavor": built.flavor,
+                "tag": built.tag,
+                "size": built.size,
+                "id": built.id,
+            }
+            results.append(entry | {"log": str(log), "report": built.report and built.report.as_json()})
+            if built.report and not as_json:
+                print_report(built.report)
+            if not built.tag:
+                say(
+                    f"{image.name} failed its checks and got no tag. To look inside: docker run -it --rm {built.id[7:19]}"
+                )
+            elif not as_json:
+                click.echo(
+                    f"Built {built.tag}, {built.size / 1e9:.2f} GB{'' if built.report else ', unchecked'}"
+                )
+    if as_json:
+        print_json(results)
+    return 0 if all(result["tag"] for result in results) else Fault.exit_status
+
+
+def _new_log(name: str) -> Path:
+    folder = platformdirs.user_log_path("builder", appauthor=False, ensure_exists=True)
+    return folder / f"{name}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"

@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+import click
+
+from builder.fields import FLAVORS
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+repository = click.option(
+    "--repository",
+    default="builder",
+    show_default=True,
+    envvar="BUILDER_REPOSITORY",
+    show_envvar=True,
+    help="The part of the tag before the colon.",
+)
+flavor_or_auto = click.option(
+    "--flavor",
+    type=click.Choice(["auto", *FLAVORS], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    callback=lambda context, option, value: None if value == "auto" else value,
+    help="auto is nvidia where that is to be had, and else portable.",
+)

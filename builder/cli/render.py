@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import click
+
+from builder import render
+from builder.catalog.images import Image, catalog, find, find_one
+from builder.cli.output import say
+from builder.errors import BadInput, Fault
+from builder.fields import FLAVORS, Flavor
+from builder.files import write_text
+from builder.store import locked, stale_files
+
+
+@click.command("render")
+@click.argument("name", required=False)
+@click.option(
+    "--flavor", type=click.Choice(FLAVORS, case_sensitive=False), default="nvidia", show_default=True
+)
+@click.option(
+    "--check", is_flag=True, help="Fail if a stored Dockerfile or lock is stale. With no NAME, check all."
+)
+@click.option(
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write the Dockerfile and its scripts to this new folder, ready for `docker build`.",
+)
+def command(name: str | None, flavor: Flavor, check: bool, output: Path | None) -> None:
+    """Print an image's Dockerfile."""
+    if check:
+        _check(find([name]) if name else catalog())
+        return
+    if not name:
+        raise click.UsageError("Give a NAME, or --check.")
+    image = find_one(name)
+    context = render.context(image.name, locked(image, say), flavor)
+    if output:
+        _write(context, output)
+    else:
+        click.echo(context["Dockerfile"], nl=False)
+
+
+def _check(images: list[Image]) -> None:
+    if stale := [str(path) for image in images for path in stale_files(image)]:
+        raise Fault("these files are stale or missing", *stale, "`builder lock NAME` writes them again.")
+    click.echo(f"{len(images) * len(FLAVORS)} Dockerfiles are up to date")
+
+
+def _write(context: dict[str, str], folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise BadInput(f"{folder} is not empty", "Name a new or empty folder.")
+    for name, text in context.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(path, text)
+        path.chmod(0o755 if text.startswith("#!") else 0o644)
+    click.echo(folder / "Dockerfile")

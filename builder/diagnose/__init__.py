@@ -1,0 +1,1 @@
+"""From symptoms to causes and remedies."""

@@ -1,0 +1,57 @@
+"""Puts base images on the engine before a build, so that the build itself never pulls."""
+
+from dataclasses import dataclass
+
+import docker
+
+from builder.engine.bootstrap import bootstrap
+from builder.engine.client import local_image
+from builder.engine.pull import Unavailable, pull
+from builder.progress import Progress
+from builder.render import DEBIAN_IMAGE
+from builder.settings.network import Network
+
+BOOTSTRAPPED_DEBIAN = "builder-debian:12"
+
+
+@dataclass(frozen=True)
+class Bases:
+    api: docker.APIClient
+    network: Network
+    progress: Progress
+    may_pull: bool
+
+    def get(self, name: str) -> str:
+        """The local name of a Docker Hub image."""
+        reference = self._mirrored(name)
+        if present := self._first_present(reference, name):
+            return present
+        if not self.may_pull:
+            raise Unavailable(
+                f"{reference} is not on this engine, and --no-pull is set",
+                "Pull it, or use `--flavor portable`.",
+            )
+        with self.progress.step(f"Pull {reference}"):
+            pull(self.api, reference, self.progress.line)
+        return reference
+
+    def debian(self) -> str:
+        if present := self._first_present(self._mirrored(DEBIAN_IMAGE), DEBIAN_IMAGE, BOOTSTRAPPED_DEBIAN):
+            return present
+        try:
+            return self.get(DEBIAN_IMAGE)
+        except Unavailable as unavailable:
+            self.progress.note(f"{unavailable.reason}; making the base from Debian's signed packages.")
+        with self.progress.step("Bootstrap Debian 12"):
+            bootstrap(self.api, BOOTSTRAPPED_DEBIAN, self.network, self.progress.line)
+        return BOOTSTRAPPED_DEBIAN
+
+    def _mirrored(self, name: str) -> str:
+        mirror = self.network.registry_mirror
+        return f"{mirror}/{'' if '/' in name else 'library/'}{name}" if mirror else name
+
+    def _first_present(self, *references: str) -> str | None:
+        for reference in references:
+            if (image := local_image(self.api, reference)) and image.architecture == "amd64":
+                return reference
+        return None

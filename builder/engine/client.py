@@ -1,0 +1,106 @@
+"""The connection to the engine, and the images on it."""
+
+import io
+import os
+import re
+import tarfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import docker
+import requests
+import urllib3
+
+from builder.errors import BadInput, BuilderError, Lacking
+
+PLATFORM = "linux/amd64"
+# Committing or removing a layer of several GB can keep the engine silent for minutes.
+TIMEOUT = 900
+
+FAILURES = (docker.errors.DockerException, requests.RequestException, urllib3.exceptions.HTTPError)
+DISK_REMEDY = "An image takes up to 8 GB while it is built. `docker system df` shows what can be freed."
+
+
+@dataclass(frozen=True)
+class LocalImage:
+    id: str
+    size: int
+    architecture: str
+    labels: Mapping[str, str]
+
+
+@contextmanager
+def connect() -> Iterator[docker.APIClient]:
+    """Whatever goes wrong with the engine while this is open becomes one clear error."""
+    try:
+        api = docker.from_env(timeout=20).api
+    except FAILURES as error:
+        raise unreachable(error) from None
+    api.timeout = TIMEOUT
+    try:
+        yield api
+    except docker.errors.APIError as error:
+        raise refusal(str(error.explanation)) from None
+    except FAILURES:
+        # Not the exception's text: a build's request carries the host's settings in its address.
+        raise Lacking(
+            "lost the connection to the Docker engine", "Check that it is running, and try again."
+        ) from None
+    finally:
+        api.close()
+
+
+def unreachable(error: Exception) -> BuilderError:
+    where = f" at {host}" if (host := os.environ.get("DOCKER_HOST")) else ""
+    where = re.sub(r"://[^/]*@", "://", where)
+    if "Permission denied" in str(error) or "Access is denied" in str(error):
+        return Lacking(
+            f"no permission to use the Docker engine's socket{where}",
+            "Run `sudo usermod -aG docker $USER` and log in again, or use rootless Docker.",
+        )
+    return Lacking(
+        f"no Docker engine answers{where}",
+        "Install or start Docker, and check DOCKER_HOST and `docker context ls`. `docker info` should work.",
+    )
+
+
+def refusal(message: str) -> BuilderError:
+    if "no space left on device" in message.lower():
+        return Lacking("the Docker engine's disk is full", DISK_REMEDY)
+    return Lacking("the Docker engine refused", message)
+
+
+def local_image(api: docker.APIClient, reference: str) -> LocalImage | None:
+    if not re.fullmatch(r"\w[\w.:/@-]{0,400}", reference):
+        return None
+    try:
+        found = api.inspect_image(reference)
+    except docker.errors.APIError as error:
+        if error.is_client_error() or "invalid reference" in str(error) or "lowercase" in str(error):
+            return None
+        raise
+    return LocalImage(found["Id"], found["Size"], found["Architecture"], found["Config"].get("Labels") or {})
+
+
+def check_repository(repository: str) -> None:
+    part = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
+    if len(repository) > 200 or not re.fullmatch(rf"(?:[\w.-]+:\d+/)?{part}(?:/{part})*", repository):
+        remedy = "Use lower case and no tag, as in `builder` or `ghcr.io/team/gpu`."
+        raise BadInput(f"{repository!r} is not a repository name", remedy)
+
+
+def tag_image(api: docker.APIClient, image_id: str, tag: str) -> None:
+    api.tag(image_id, *tag.rsplit(":", 1))
+
+
+def archive(files: Mapping[str, str]) -> io.BytesIO:
+    """A tar of text files. Those with a shebang are executable, however they were installed."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as tar:
+        for name, text in files.items():
+            member, data = tarfile.TarInfo(name), text.encode()
+            member.size, member.mode = len(data), 0o755 if text.startswith("#!") else 0o644
+            tar.addfile(member, io.BytesIO(data))
+    buffer.seek(0)
+    return buffer

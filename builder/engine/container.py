@@ -1,0 +1,89 @@
+"""A container that idles while commands run in it, and is always removed."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import docker
+
+from builder.engine.client import archive, refusal
+from builder.errors import Lacking
+
+# If builder is killed outright, the container ends and removes itself after this many seconds.
+LIFETIME = 2 * 3600
+
+
+class CannotStart(Exception):
+    """The engine's own words."""
+
+
+@dataclass(frozen=True)
+class Output:
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+
+@dataclass(frozen=True)
+class Container:
+    api: docker.APIClient
+    name: str
+
+    def run(self, command: Sequence[str]) -> Output:
+        try:
+            execution = self.api.exec_create(self.name, list(command))
+        except (docker.errors.NotFound, docker.errors.APIError) as error:
+            raise Lacking(
+                "the container has stopped", str(error.explanation), "Check the engine's memory."
+            ) from None
+        stdout, stderr = self.api.exec_start(execution, demux=True)
+        return Output(self.api.exec_inspect(execution)["ExitCode"], stdout or b"", stderr or b"")
+
+    def put(self, folder: str, files: Mapping[str, str]) -> None:
+        """Through the API, which unlike a mount works with a remote engine."""
+        self.api.put_archive(self.name, folder, archive(files).getvalue())
+
+
+@contextmanager
+def start(
+    api: docker.APIClient,
+    image: str,
+    network: str = "none",
+    gpus: bool = False,
+    environment: Mapping[str, str] | None = None,
+) -> Iterator[Container]:
+    # Named here, so that it can be removed even if its creation is interrupted.
+    name = f"builder-{uuid.uuid4().hex[:12]}"
+    # The default count, 0, would silently give no GPU.
+    devices = [docker.types.DeviceRequest(count=-1, capabilities=[["gpu"]])] if gpus else None
+    try:
+        api.create_container(
+            image,
+            name=name,
+            entrypoint=["sleep", str(LIFETIME)],
+            environment=dict(environment or {}),
+            healthcheck={"test": ["NONE"]},
+            host_config=api.create_host_config(
+                network_mode=network, device_requests=devices, auto_remove=True
+            ),
+            use_config_proxy=network != "none",
+        )
+        try:
+            api.start(name)
+        except docker.errors.APIError as error:
+            if "no space left" in str(error.explanation).lower():
+                raise refusal(str(error.explanation)) from None
+            raise CannotStart(error.explanation) from None
+        yield Container(api, name)
+    finally:
+        remove(api, name)
+
+
+def remove(api: docker.APIClient, name: str) -> None:
+    try:
+        api.remove_container(name, force=True, v=True)
+    except docker.errors.APIError:
+        # It is gone, or the engine is already removing it.
+        with suppress(docker.errors.APIError):
+            api.wait(name, condition="removed", timeout=60)

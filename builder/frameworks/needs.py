@@ -1,0 +1,17 @@
+"""What a framework's wheel asks of the system."""
+
+from builder.fields import Frozen, Numbers, Word
+
+
+class Needs(Frozen):
+    cuda: Numbers
+    cudnn: Numbers
+    """The version compiled against, as far as it is known."""
+    libraries: tuple[Word, ...]
+    """By the names that the framework loads. Without any one of them it uses no GPU."""
+    late_libraries: tuple[Word, ...] = ()
+    """Loaded only when a feature, such as the profiler, is used."""
+    tensorrt: Numbers | None = None
+    """The version linked against."""
+    tensorrt_libraries: tuple[Word, ...] = ()
+    compute_capabilities: tuple[Word, ...] = ()

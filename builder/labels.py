@@ -1,0 +1,50 @@
+"""What an image says of itself. Copies inherit labels, so any copy can be held to its pins."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from builder.catalog.lock import Lock
+from builder.fields import Flavor
+from builder.versions import series
+
+
+def labels(name: str, lock: Lock, flavor: Flavor) -> dict[str, str]:
+    stack, tensorrt = lock.stack, lock.tensorrt(flavor)
+    own = {
+        "name": name,
+        "flavor": flavor,
+        "lock": lock.digest,
+        **{f"framework.{key}": version for key, version in lock.spec.frameworks.items()},
+        "python": series(lock.python.version),
+        "cuda": stack.cuda,
+        "cudnn": stack.cudnn,
+        "cudnn.built-for": stack.cudnn_built_for,
+        "tensorrt": tensorrt.version if tensorrt else "none",
+        "ptxas": stack.flavor(flavor).ptxas,
+        **{f"library.{stem.lower()}": version for stem, version in stack.reports.items()},
+    }
+    return {
+        "org.opencontainers.image.title": name,
+        "org.opencontainers.image.description": f"{lock.title} on CUDA {stack.cuda}",
+        "org.opencontainers.image.version": lock.digest.removeprefix("sha256:")[:12],
+        **{f"builder.{key}": value for key, value in own.items()},
+    }
+
+
+@dataclass(frozen=True)
+class Pins:
+    """Reads the labels back. Every answer is None for an image that builder did not make."""
+
+    labels: Mapping[str, str]
+
+    def get(self, key: str) -> str | None:
+        value = self.labels.get(f"builder.{key}")
+        return None if value == "none" else value
+
+    def library(self, stem: str) -> str | None:
+        whole = {"libcudnn": "cudnn", "libnvinfer": "tensorrt"}
+        return self.get(whole.get(stem, f"library.{stem.lower()}"))
+
+    @property
+    def ours(self) -> bool:
+        return "builder.lock" in self.labels

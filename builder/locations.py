@@ -1,0 +1,13 @@
+"""Where the data that ships with builder is, in a wheel and in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+IMAGES = _ROOT / "images"
+STACKS = IMAGES / "stacks"
+PYTHONS = IMAGES / "pythons"
+TEMPLATES = _ROOT / "dockerfiles.j2"
+INSTALL_SCRIPTS = TEMPLATES / "install"
+PROBES = _PACKAGE / "probes"

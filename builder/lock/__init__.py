@@ -1,0 +1,1 @@
+"""From a spec to exact pins: the only step that decides a version."""

@@ -1,0 +1,68 @@
+"""Lists a project's wheels on the host's package indexes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import requests
+from pypi_simple import PYPI_SIMPLE_ENDPOINT, DistributionPackage, NoSuchProjectError, PyPISimple
+from requests.adapters import HTTPAdapter, Retry
+
+from builder.errors import Lacking
+from builder.settings.network import Network
+
+TIMEOUT = 60
+
+
+class Index(requests.Session):
+    """A session with the host's proxy, CA and index logins."""
+
+    def __init__(self, network: Network, ca_bundle: Path) -> None:
+        super().__init__()
+        self.network, self.ca_bundle = network, ca_bundle
+        retries = HTTPAdapter(
+            max_retries=Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504))
+        )
+        self.mount("http://", retries)
+        self.mount("https://", retries)
+
+    def request(
+        self, method: str | bytes, url: str | bytes, *arguments: Any, **options: Any
+    ) -> requests.Response:
+        target = urlsplit(str(url))
+        server = target.netloc.rpartition("@")[2]
+        for index in map(urlsplit, self.network.urls):
+            if index.username and (index.scheme, index.netloc.rpartition("@")[2]) == (target.scheme, server):
+                options["auth"] = (unquote(index.username), unquote(index.password or ""))
+        unverified = {server, target.hostname} & set(self.network.options.get("PIP_TRUSTED_HOST", "").split())
+        options |= {"verify": False if unverified else str(self.ca_bundle), "timeout": TIMEOUT}
+        if not requests.utils.should_bypass_proxies(str(url), self.network.proxies.get("no_proxy")):
+            options["proxies"] = {
+                scheme: self.network.proxies.get(f"{scheme}_proxy") for scheme in ("http", "https")
+            }
+        return super().request(method, url, *arguments, **options)
+
+    def linux_wheels(self, project: str) -> list[DistributionPackage]:
+        addresses = self.network.addresses
+        files = []
+        for url in [
+            addresses.get("PIP_INDEX_URL", PYPI_SIMPLE_ENDPOINT),
+            *addresses.get("PIP_EXTRA_INDEX_URL", "").split(),
+        ]:
+            try:
+                files += PyPISimple(url, session=self).get_project_page(project).packages
+            except NoSuchProjectError:
+                continue
+        return [file for file in files if "linux" in file.filename and file.filename.endswith("x86_64.whl")]
+
+
+@contextmanager
+def open_index(network: Network) -> Iterator[Index]:
+    with network.ca_bundle() as bundle, Index(network, bundle) as index:
+        try:
+            yield index
+        except requests.RequestException as error:
+            remedy = "Check the network, and the proxy and index settings."
+            raise Lacking("cannot read the package index", network.redact(str(error)), remedy) from None

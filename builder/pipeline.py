@@ -1,0 +1,101 @@
+"""Builds an image, checks it, and only then gives it its tag."""
+
+from dataclasses import dataclass
+
+import docker
+
+from builder import render
+from builder.catalog.images import Image
+from builder.catalog.lock import Lock
+from builder.engine.bases import Bases
+from builder.engine.build import build_image
+from builder.engine.client import local_image, tag_image
+from builder.engine.pull import Unavailable
+from builder.engine.route import check_exists, needs_host_network
+from builder.errors import Lacking
+from builder.fields import Flavor
+from builder.progress import Progress
+from builder.report import Report
+from builder.settings.certificates import public_roots
+from builder.settings.network import Network
+from builder.suites.runner import run_suites
+
+
+@dataclass(frozen=True)
+class Options:
+    repository: str
+    flavor: Flavor | None
+    """None is auto."""
+    pull: bool
+    test: bool
+    cache: bool
+    network: str | None
+
+
+@dataclass(frozen=True)
+class Built:
+    flavor: Flavor
+    id: str
+    size: int
+    report: Report | None
+    tag: str | None
+    """None if a check failed."""
+
+
+def build(
+    api: docker.APIClient, image: Image, lock: Lock, options: Options, network: Network, progress: Progress
+) -> Built:
+    if options.network:
+        check_exists(api, options.network)
+    flavor, bases = _flavor_and_bases(Bases(api, network, progress, options.pull), lock, options.flavor)
+    engine_network = options.network
+    if not engine_network and needs_host_network(api, bases["DEBIAN_IMAGE"], network):
+        progress.note(
+            "The engine's default network does not reach the package servers; building on the host's."
+        )
+        engine_network = "host"
+
+    context = render.context(image.name, lock, flavor)
+    if any(
+        url.startswith("https:") for name, url in network.addresses.items() if name.startswith("BUILDER_APT")
+    ):
+        # Debian's base trusts no CA until apt has fetched ca-certificates.
+        context[f"{render.SCRIPTS_IN_CONTEXT}/public-roots.pem"] = public_roots()
+    image_id = build_image(
+        api, context, bases | network.build_arguments(), progress, engine_network, options.cache
+    )
+    if not (made := local_image(api, image_id)):
+        raise Lacking("the image was removed as soon as it was built", "Build again, with no prune running.")
+
+    report = None
+    if options.test:
+        progress.begin("Checks")
+        report = run_suites(
+            api, made, execute=False, on_check=lambda c: progress.line(f"{c.status} {c.id}: {c.detail}")
+        )
+        progress.end(failed=bool(report.failed))
+        if report.failed:
+            return Built(flavor, made.id, made.size, report, tag=None)
+    tag = image.tag(options.repository, flavor)
+    tag_image(api, made.id, tag)
+    return Built(flavor, made.id, made.size, report, tag)
+
+
+def _flavor_and_bases(bases: Bases, lock: Lock, wanted: Flavor | None) -> tuple[Flavor, dict[str, str]]:
+    if wanted != "portable":
+        try:
+            cuda = bases.get(lock.stack.nvidia.base.image)
+        except Unavailable as unavailable:
+            if wanted:
+                raise
+            bases.progress.note(f"{unavailable.reason}; building the portable flavor: {_differences(lock)}.")
+        else:
+            return "nvidia", {"CUDA_IMAGE": cuda, "DEBIAN_IMAGE": bases.debian()}
+    return "portable", {"DEBIAN_IMAGE": bases.debian()}
+
+
+def _differences(lock: Lock) -> str:
+    loses_tensorrt = lock.tensorrt("nvidia") and not lock.tensorrt("portable")
+    return "Debian 12, NVIDIA's libraries from conda-forge and PyPI" + (
+        ", no TensorRT" if loses_tensorrt else ""
+    )

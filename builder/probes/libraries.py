@@ -1,0 +1,78 @@
+"""Loads one of NVIDIA's libraries and asks for its version. None of these calls needs a GPU."""
+
+import ctypes
+import os
+import re
+from typing import Any, Dict, List, Optional
+
+from .elf import DT_SONAME, dynamic_strings
+from .loader import Library
+
+WITH_GET_PROPERTY = ("cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse", "cudnn")
+KERNEL = b'extern "C" __global__ void twice(float *x) { x[threadIdx.x] *= 2; }'
+
+
+def load(name: str, caller: str) -> Dict[str, Any]:
+    try:
+        library = Library(name, caller)
+        answer = {"path": library.path, "soname": dynamic_strings(library.path).get(DT_SONAME)}
+        stem = name.split(".")[0][len("lib") :]
+        version = _version(library, stem)
+        answer["version"] = ".".join(map(str, version)) if version else None
+        if stem == "cudnn":
+            built_for = library.function("cudnnGetCudartVersion")()
+            answer["built_for"] = "{}.{}".format(built_for // 1000, built_for % 1000 // 10)
+    except OSError as error:
+        return {"error": str(error)}
+    return answer
+
+
+def _version(library: Library, stem: str) -> Optional[List[int]]:
+    if stem in WITH_GET_PROPERTY:
+        return [_written_by(library, stem + "GetProperty", part)[0] for part in range(3)]
+    if stem == "nvrtc":
+        return _written_by(library, "nvrtcVersion", count=2)
+    if stem == "cupti":
+        return _written_by(library, "cuptiGetVersion")
+    if stem == "nvinfer":
+        number = library.function("getInferLibVersion")()
+        major = 1000 if number < 10000 else 10000
+        return [number // major, number % major // 100, number % 100]
+    if stem == "cudart":
+        return _runtime_version(library)
+    if stem == "nvinfer_plugin":
+        library.function("initLibNvInferPlugins")
+    if re.fullmatch(r"cudnn_(graph|(ops|cnn|adv)(_infer|_train)?)", stem):
+        check = "cudnn" + stem[len("cudnn_") :].title().replace("_", "") + "VersionCheck"
+        if library.function(check)():
+            raise OSError("{} fails: cuDNN's parts are of different versions".format(check))
+    return None
+
+
+def _runtime_version(library: Library) -> Optional[List[int]]:
+    number = ctypes.c_int()
+    if library.function("cudaRuntimeGetVersion")(ctypes.byref(number)) == 0:
+        return [number.value // 1000, number.value % 1000 // 10]
+    # It answers only where there is a driver. Its file name tells, except in a wheel.
+    named = re.search(r"\.so\.(\d+)\.(\d+)\.\d+$", os.path.realpath(library.path))
+    return [int(named.group(1)), int(named.group(2))] if named else None
+
+
+def _written_by(library: Library, symbol: str, *arguments: int, count: int = 1) -> List[int]:
+    numbers = [ctypes.c_int() for _ in range(count)]
+    status = library.function(symbol)(*arguments, *map(ctypes.byref, numbers))
+    if status:
+        raise OSError("{} fails with status {}".format(symbol, status))
+    return [number.value for number in numbers]
+
+
+def compile_kernel(name: str, caller: str) -> Dict[str, Any]:
+    """NVRTC loads its builtins only when it compiles."""
+    nvrtc = Library(name, caller)
+    program, text = ctypes.c_void_p(), ctypes.create_string_buffer(1 << 20)
+    nvrtc.function("nvrtcCreateProgram")(ctypes.byref(program), KERNEL, b"twice.cu", 0, None, None)
+    if nvrtc.function("nvrtcCompileProgram")(program, 0, None):
+        nvrtc.function("nvrtcGetProgramLog")(program, text)
+        return {"error": " ".join(text.value.decode(errors="replace").split()) or "it gives no reason"}
+    nvrtc.function("nvrtcGetPTX")(program, text)
+    return {"ptx": text.value.decode()}

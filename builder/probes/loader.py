@@ -1,0 +1,46 @@
+"""Opens a library as its real caller would.
+
+ctypes alone can succeed through the interpreter's own RPATH where the framework's load fails.
+"""
+
+import ctypes
+import os
+import re
+from typing import Any
+
+from .elf import DT_RPATH, DT_RUNPATH, dynamic_strings
+from .shim import load_shim
+
+RTLD_DI_LINKMAP = 2
+
+_process = ctypes.CDLL(None)
+_process.dlerror.restype = ctypes.c_char_p
+_process.dlsym.restype = ctypes.c_void_p
+
+
+class Library:
+    def __init__(self, name: str, caller: str) -> None:
+        search = {
+            tag: re.sub(r"\$ORIGIN|\$\{ORIGIN\}", lambda _: os.path.dirname(caller), path)
+            for tag, path in dynamic_strings(caller).items()
+            if tag in (DT_RPATH, DT_RUNPATH)
+        }
+        dlopen = load_shim({"open_library": _process.dlopen}, search).open_library
+        dlopen.restype = ctypes.c_void_p
+        # ctypes looks a function up at its first use, which would clear the error.
+        dlerror = _process.dlerror
+        self._handle = ctypes.c_void_p(dlopen(name.encode(), os.RTLD_NOW))
+        if not self._handle:
+            raise OSError(dlerror().decode(errors="replace"))
+
+    @property
+    def path(self) -> str:
+        link_map = ctypes.POINTER(ctypes.c_char_p * 2)()
+        _process.dlinfo(self._handle, RTLD_DI_LINKMAP, ctypes.byref(link_map))
+        return os.path.normpath(link_map.contents[1].decode())
+
+    def function(self, symbol: str) -> Any:
+        address = _process.dlsym(self._handle, symbol.encode())
+        if not address:
+            raise OSError("{} has no {}, so it is some other library".format(self.path, symbol))
+        return ctypes.CFUNCTYPE(ctypes.c_int)(address)

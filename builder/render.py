@@ -1,0 +1,50 @@
+"""From a lock to a Dockerfile and its context, with no network and no Docker."""
+
+import shlex
+from collections.abc import Iterable
+
+import jinja2
+
+from builder.catalog.lock import Lock
+from builder.fields import Flavor
+from builder.frameworks import FRAMEWORKS
+from builder.labels import labels
+from builder.locations import INSTALL_SCRIPTS, TEMPLATES
+
+DEBIAN_IMAGE = "debian:12-slim"
+SCRIPTS_IN_CONTEXT = "dockerfiles.j2/install"
+
+
+def _one_on_each_line(words: Iterable[str]) -> str:
+    return " \\\n".join(f"        {shlex.quote(word)}" for word in words)
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(TEMPLATES),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_templates.filters |= {"lines": _one_on_each_line, "quote": shlex.quote}
+
+
+def dockerfile(name: str, lock: Lock, flavor: Flavor) -> str:
+    return _templates.get_template(f"{flavor}.Dockerfile.j2").render(
+        name=name,
+        flavor=flavor,
+        lock=lock,
+        title=lock.title,
+        stack=lock.stack,
+        nvidia=lock.stack.nvidia,
+        tensorrt=lock.tensorrt(flavor),
+        labels=labels(name, lock, flavor),
+        modules=[FRAMEWORKS[key].module for key in lock.spec.frameworks],
+        debian_image=DEBIAN_IMAGE,
+    )
+
+
+def context(name: str, lock: Lock, flavor: Flavor) -> dict[str, str]:
+    """Every file that a build reads, by its path in the context."""
+    scripts = sorted(path for path in INSTALL_SCRIPTS.iterdir() if path.is_file())
+    files = {f"{SCRIPTS_IN_CONTEXT}/{path.name}": path.read_text(encoding="utf-8") for path in scripts}
+    return {"Dockerfile": dockerfile(name, lock, flavor)} | files

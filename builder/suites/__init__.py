@@ -1,0 +1,1 @@
+"""The testinfra suites that `builder test` runs."""

@@ -1,0 +1,27 @@
+"""The rules by which one version may stand for another."""
+
+from packaging.version import Version
+
+
+def release(version: str) -> tuple[int, ...]:
+    return Version(version).release
+
+
+def series(version: str) -> str:
+    """The major and minor parts: 11.2 for 11.2.152."""
+    return ".".join(version.split(".")[:2])
+
+
+def agree(one: str, other: str) -> bool:
+    """Whether two versions are the same as far as both go, as 8.1 and 8.1.0.77 are."""
+    return all(a == b for a, b in zip(release(one), release(other), strict=False))
+
+
+def cudnn_serves(loaded: str, compiled: str) -> bool:
+    # TensorFlow's IsSourceCompatibleWithCudnnLibrary, which ignores the patch.
+    return release(loaded)[0] == release(compiled)[0] and release(loaded)[:2] >= release(compiled)[:2]
+
+
+def tensorrt_serves(loaded: str, linked: str) -> bool:
+    # The rule that TF-TRT's converter applies before it converts anything.
+    return release(loaded)[0] == release(linked)[0] and release(loaded)[:3] >= release(linked)[:3]

@@ -1,0 +1,116 @@
+"""Unpacks NVIDIA's libraries from conda-forge archives and wheels into /usr/local/cuda, unaltered."""
+
+import argparse
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import IO
+
+import conda_forge
+
+CUDA = Path("/usr/local/cuda")
+# TensorRT 8.5 has a wheel for each Python up to this one, all with the same libraries.
+WHEEL_PYTHON = "3.10"
+LICENCE = re.compile(r"(^info/licenses/|\.dist-info/(.*/)?licen[cs]e[^/]*$)", re.IGNORECASE)
+
+
+def destination(member: str, package: str, keep: list[str]) -> Path | None:
+    """Where a file of a package belongs, or None if it is left out."""
+    name = Path(member).name
+    stem = name.split(".")[0]
+    if LICENCE.search(member):
+        return CUDA / "licenses" / package / name
+    if not any(fnmatchcase(stem, pattern) for pattern in keep):
+        return None
+    if name == "ptxas":
+        return CUDA / "bin" / name
+    if name.endswith(".bc"):
+        return CUDA / "nvvm/libdevice" / name
+    return CUDA / "lib64" / name if ".so" in name else None
+
+
+def unpack_tar(compressed: IO[bytes], decompressor: str, package: str, keep: list[str]) -> None:
+    with (
+        subprocess.Popen([decompressor, "-dc"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
+        ThreadPoolExecutor(1) as feeder,
+    ):
+        assert process.stdin
+        assert process.stdout
+        feeder.submit(_feed, compressed, process.stdin)
+        # Closing the pipe on an error ends the decompressor, and with it the feeder.
+        with process.stdout, tarfile.open(fileobj=process.stdout, mode="r|", bufsize=1 << 20) as archive:
+            for member in archive:
+                if not member.isdir() and (target := destination(member.name, package, keep)):
+                    _extract(archive, member, target)
+
+
+def _feed(source: IO[bytes], pipe: IO[bytes]) -> None:
+    with pipe:
+        shutil.copyfileobj(source, pipe, 1 << 20)
+
+
+def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if member.issym() or member.islnk():
+        target.symlink_to(Path(member.linkname).name)
+    elif source := archive.extractfile(member):
+        with target.open("wb") as file:
+            shutil.copyfileobj(source, file, 1 << 20)
+        target.chmod(member.mode & 0o755 | 0o644)
+
+
+def install_conda(pin: str, keep: list[str]) -> None:
+    path = conda_forge.download(pin, Path(tempfile.mkdtemp()))
+    package = path.name.rsplit("-", 2)[0]
+    print(f"unpacking {path.name}\n", end="")
+    if path.suffix == ".conda":
+        with zipfile.ZipFile(path) as archive:
+            for name in archive.namelist():
+                if name.endswith(".tar.zst"):
+                    unpack_tar(archive.open(name), "zstd", package, keep)
+    else:
+        with path.open("rb") as file:
+            unpack_tar(file, "lbzip2", package, keep)
+    path.unlink()
+
+
+def install_wheels(pins: list[str], keep: list[str]) -> None:
+    if not pins:
+        return
+    folder = Path(tempfile.mkdtemp())
+    command = ["uv", "pip", "install", "--no-deps", "--require-hashes", "--target", str(folder), "-r", "-"]
+    command += ["--python", sys.executable, "--python-version", WHEEL_PYTHON]
+    requirements = "\n".join(pin.replace("@", " --hash=") for pin in pins)
+    if subprocess.run(command, input=requirements, text=True).returncode:
+        sys.exit(1)
+    for path in [path for path in folder.rglob("*") if path.is_file()]:
+        member = path.relative_to(folder)
+        if target := destination(str(member), member.parts[0].split("-")[0], keep):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            path.rename(target)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pins", nargs="+", help="SUBDIR/FILE@sha256:HASH or NAME==VERSION@sha256:HASH")
+    parser.add_argument("--keep", nargs="+", required=True, help="globs of file names, up to the first dot")
+    arguments = parser.parse_args()
+    wheels = [pin for pin in arguments.pins if "==" in pin]
+    with ThreadPoolExecutor(4) as pool:
+        jobs = [
+            pool.submit(install_conda, pin, arguments.keep) for pin in arguments.pins if pin not in wheels
+        ]
+        install_wheels(wheels, arguments.keep)
+        for job in jobs:
+            job.result()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""install_python.py PIN...: installs conda-forge's Python into /opt/python."""
+
+import asyncio
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import conda_forge
+import rattler
+
+PREFIX = Path("/opt/python")
+# Every file costs time in each later layer. Terminal descriptions come from the base instead.
+UNUSED = (
+    "lib/*.a",
+    "lib/python3*/config-*/libpython*.a",
+    "lib/python3*/idlelib",
+    "lib/python3*/test",
+    "lib/tk*/demos",
+    "include/openssl",
+    "man",
+    "share/doc",
+    "share/info",
+    "share/man",
+)
+
+
+async def install(archives: list[Path], cache: Path) -> None:
+    records = [await rattler.RepoDataRecord.from_package_archive(path) for path in archives]
+    await rattler.install(records, PREFIX, cache_dir=cache, show_progress=False, execute_link_scripts=False)
+
+
+def prune() -> None:
+    for pattern in UNUSED:
+        for path in list(PREFIX.glob(pattern)):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+    terminals = PREFIX / "share/terminfo"
+    shutil.rmtree(terminals)
+    terminals.symlink_to("/lib/terminfo")
+
+
+def main(pins: list[str]) -> None:
+    scratch = Path(tempfile.mkdtemp())
+    with ThreadPoolExecutor(4) as pool:
+        archives = list(pool.map(lambda pin: conda_forge.download(pin, scratch), pins))
+    asyncio.run(install(archives, scratch / "cache"))
+    prune()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
