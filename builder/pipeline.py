@@ -50,20 +50,14 @@ def build(
     flavor, bases = _flavor_and_bases(Bases(api, network, progress, options.pull), lock, options.flavor)
     engine_network = options.network
     if not engine_network and needs_host_network(api, bases["DEBIAN_IMAGE"], network):
-        progress.note(
-            "The engine's default network does not reach the package servers; building on the host's."
-        )
+        progress.note("The engine's default network does not reach the package servers; building on the host's.")
         engine_network = "host"
 
     context = render.context(image.name, lock, flavor)
-    if any(
-        url.startswith("https:") for name, url in network.addresses.items() if name.startswith("BUILDER_APT")
-    ):
+    if any(url.startswith("https:") for name, url in network.addresses.items() if name.startswith("BUILDER_APT")):
         # Debian's base trusts no CA until apt has fetched ca-certificates.
         context[f"{render.SCRIPTS_IN_CONTEXT}/public-roots.pem"] = public_roots()
-    image_id = build_image(
-        api, context, bases | network.build_arguments(), progress, engine_network, options.cache
-    )
+    image_id = build_image(api, context, bases | network.build_arguments(), progress, engine_network, options.cache)
     if not (made := local_image(api, image_id)):
         raise Lacking("the image was removed as soon as it was built", "Build again, with no prune running.")
 
@@ -73,7 +67,7 @@ def build(
         report = run_suites(
             api, made, execute=False, on_check=lambda c: progress.line(f"{c.status} {c.id}: {c.detail}")
         )
-        progress.end(failed=bool(report.failed))
+        progress.end("failed" if report.failed else "done")
         if report.failed:
             return Built(flavor, made.id, made.size, report, tag=None)
     tag = image.tag(options.repository, flavor)
@@ -96,6 +90,4 @@ def _flavor_and_bases(bases: Bases, lock: Lock, wanted: Flavor | None) -> tuple[
 
 def _differences(lock: Lock) -> str:
     loses_tensorrt = lock.tensorrt("nvidia") and not lock.tensorrt("portable")
-    return "Debian 12, NVIDIA's libraries from conda-forge and PyPI" + (
-        ", no TensorRT" if loses_tensorrt else ""
-    )
+    return "Debian 12, NVIDIA's libraries from conda-forge and PyPI" + (", no TensorRT" if loses_tensorrt else "")

@@ -19,9 +19,7 @@ class Progress:
         self._log = log_path.open("w", encoding="utf-8", buffering=1)
         self._title, self._latest, self._began, self._cached = "", "", 0.0, False
         self._spinner = Spinner("dots")
-        self._live = Live(
-            console=console, get_renderable=self._running_step, transient=True, redirect_stdout=False
-        )
+        self._live = Live(console=console, get_renderable=self._running_step, transient=True, redirect_stdout=False)
 
     def __enter__(self) -> "Progress":
         if self._console.is_interactive:
@@ -39,7 +37,7 @@ class Progress:
         try:
             yield
         except Exception:
-            self.end(failed=True)
+            self.end("failed")
             raise
         self.end()
 
@@ -53,15 +51,14 @@ class Progress:
     def cached(self) -> None:
         self._cached = True
 
-    def end(self, failed: bool = False) -> str:
+    def end(self, outcome: str = "done") -> str:
         """Ends the step that is running, if one is, and returns its title."""
         title, self._title = self._title, ""
         if title:
-            word, colour = ("failed", "red") if failed else ("cached" if self._cached else "done", "green")
+            word = "cached" if self._cached and outcome == "done" else outcome
+            colour = {"failed": "red", "absent": "yellow"}.get(word, "green")
             self._print(
-                Text.assemble(
-                    (f"{word:8}", colour), title, (f"  {time.monotonic() - self._began:.1f} s", "dim")
-                )
+                Text.assemble((f"{word:8}", colour), title, (f"  {time.monotonic() - self._began:.1f} s", "dim"))
             )
         return title
 

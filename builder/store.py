@@ -39,11 +39,7 @@ def relock(image: Image) -> Lock:
 def stale_files(image: Image) -> list[Path]:
     if not (lock := image.current_lock()):
         return [image.lock_path]
-    return [
-        path
-        for path, text in _dockerfiles(image, lock).items()
-        if not path.exists() or read_text(path) != text
-    ]
+    return [path for path, text in _dockerfiles(image, lock).items() if not path.exists() or read_text(path) != text]
 
 
 def _dockerfiles(image: Image, lock: Lock) -> dict[Path, str]:

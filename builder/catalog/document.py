@@ -51,9 +51,7 @@ class Document:
         if index is None:
             return BadInput(summary, str(self.path), remedy)
         line = "".join(self.text.split("\n")[index : index + 1]).strip()[:100]
-        return BadInput(
-            summary, f"{self.path}:{index + 1}  {line if line.isprintable() else repr(line)}", remedy
-        )
+        return BadInput(summary, f"{self.path}:{index + 1}  {line if line.isprintable() else repr(line)}", remedy)
 
     def _data(self) -> Any:
         try:
@@ -64,9 +62,7 @@ class Document:
             remedy = "Write `key: value`, indent with spaces, and close every quote and bracket."
             raise self._error_at(mark.line if mark else None, f"not YAML: {error.problem}", remedy) from None
         except yaml.YAMLError:
-            raise self._error_at(
-                None, "not YAML: it holds control characters", "Save it as plain text."
-            ) from None
+            raise self._error_at(None, "not YAML: it holds control characters", "Save it as plain text.") from None
         return self._value(root, ()) if root else {}
 
     def _refuse_excess(self) -> None:

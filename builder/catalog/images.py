@@ -94,9 +94,7 @@ def find_one(pattern: str) -> Image:
 
 def unknown(name: str) -> BadInput:
     if os.path.isdir(name):
-        return BadInput(
-            f"the folder {name} has no {SPEC_FILE}", "Name a spec, or an image from `builder list`."
-        )
+        return BadInput(f"the folder {name} has no {SPEC_FILE}", "Name a spec, or an image from `builder list`.")
     if name.lower().endswith((".yaml", ".yml")):
         return BadInput(f"there is no file {name}", "Check the path, or name an image from `builder list`.")
     return BadInput(f"the catalog has no image named {name!r}", nearest(name))

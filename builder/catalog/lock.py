@@ -35,9 +35,7 @@ class Lock(Frozen):
 
     @property
     def title(self) -> str:
-        return " and ".join(
-            f"{FRAMEWORKS[key].title} {version}" for key, version in self.spec.frameworks.items()
-        )
+        return " and ".join(f"{FRAMEWORKS[key].title} {version}" for key, version in self.spec.frameworks.items())
 
     @property
     def digest(self) -> str:
@@ -62,9 +60,7 @@ def load(path: Path, model: type[Stored]) -> Stored:
     except ValidationError as invalid:
         errors = invalid.errors()
         if any(error["loc"] == ("format",) and error["type"] == "literal_error" for error in errors):
-            raise BadInput(
-                f"{path} has a format that this builder does not know", "Upgrade builder."
-            ) from None
+            raise BadInput(f"{path} has a format that this builder does not know", "Upgrade builder.") from None
         cause = ": ".join(filter(None, [".".join(map(str, errors[0]["loc"])), errors[0]["msg"]]))
         remedy = "Restore it from version control, or delete it to have it resolved again."
         raise BadInput(f"{path} is damaged", cause, remedy) from None

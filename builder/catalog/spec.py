@@ -34,27 +34,19 @@ def _day(value: object) -> object:
 class Spec(Frozen):
     """A field's description is the remedy that an error gives for it."""
 
-    format: Format = Field(
-        1, description="This builder reads `format: 1`. A later format needs a newer builder."
-    )
-    frameworks: dict[
-        Annotated[str, AfterValidator(_framework)], Annotated[str, AfterValidator(_exact_version)]
-    ] = Field(
-        min_length=1,
-        description="Write `frameworks:` and, indented below it, `tensorflow: 2.8.4` or the like.",
+    format: Format = Field(1, description="This builder reads `format: 1`. A later format needs a newer builder.")
+    frameworks: dict[Annotated[str, AfterValidator(_framework)], Annotated[str, AfterValidator(_exact_version)]] = (
+        Field(
+            min_length=1,
+            description="Write `frameworks:` and, indented below it, `tensorflow: 2.8.4` or the like.",
+        )
     )
     python: str | None = Field(
         None,
         pattern=r"^3\.[1-9]?[0-9]$",
         description='Give the major and minor version only, as in `python: "3.10"`.',
     )
-    cuda: Numbers | None = Field(
-        None, description='Write it as `cuda: "11.2"`, or remove it: the wheel decides.'
-    )
-    cudnn: Numbers | None = Field(
-        None, description='Write it as `cudnn: "8.1"`, or remove it: the wheel decides.'
-    )
+    cuda: Numbers | None = Field(None, description='Write it as `cuda: "11.2"`, or remove it: the wheel decides.')
+    cudnn: Numbers | None = Field(None, description='Write it as `cudnn: "8.1"`, or remove it: the wheel decides.')
     tensorrt: bool = Field(True, description="Write true or false. The wheel decides the version.")
-    as_of: Annotated[date | None, BeforeValidator(_day)] = Field(
-        None, description="Write it as `as_of: 2022-12-31`."
-    )
+    as_of: Annotated[date | None, BeforeValidator(_day)] = Field(None, description="Write it as `as_of: 2022-12-31`.")

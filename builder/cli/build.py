@@ -56,13 +56,9 @@ def command(names: tuple[str, ...], as_json: bool, **chosen: Any) -> int:
             if built.report and not as_json:
                 print_report(built.report)
             if not built.tag:
-                say(
-                    f"{image.name} failed its checks and got no tag. To look inside: docker run -it --rm {built.id[7:19]}"
-                )
+                say(f"{image.name} failed its checks and has no tag. Look inside: docker run -it --rm {built.id[7:19]}")
             elif not as_json:
-                click.echo(
-                    f"Built {built.tag}, {built.size / 1e9:.2f} GB{'' if built.report else ', unchecked'}"
-                )
+                click.echo(f"Built {built.tag}, {built.size / 1e9:.2f} GB{'' if built.report else ', unchecked'}")
     if as_json:
         print_json(results)
     return 0 if all(result["tag"] for result in results) else Fault.exit_status

@@ -23,9 +23,7 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
             continue
         click.echo(f"{image.name}: {'unchanged' if before == after else f'wrote {image.lock_path}'}")
         if before:
-            for line in list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm=""))[
-                2:
-            ]:
+            for line in list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm=""))[2:]:
                 click.echo(f"  {line}")
     if as_json:
         print_json(results)

@@ -26,7 +26,5 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
         start = "".join(
             cell + " " * (width - len(click.unstyle(cell))) for cell, width in zip(cells, widths, strict=True)
         )
-        lines = [
-            part for line in last.splitlines() for part in textwrap.wrap(line, room, break_on_hyphens=False)
-        ]
+        lines = [part for line in last.splitlines() for part in textwrap.wrap(line, room, break_on_hyphens=False)]
         click.echo((indent + start + ("\n" + " " * margin).join(lines)).rstrip())

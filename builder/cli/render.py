@@ -13,12 +13,8 @@ from builder.store import locked, stale_files
 
 @click.command("render")
 @click.argument("name", required=False)
-@click.option(
-    "--flavor", type=click.Choice(FLAVORS, case_sensitive=False), default="nvidia", show_default=True
-)
-@click.option(
-    "--check", is_flag=True, help="Fail if a stored Dockerfile or lock is stale. With no NAME, check all."
-)
+@click.option("--flavor", type=click.Choice(FLAVORS, case_sensitive=False), default="nvidia", show_default=True)
+@click.option("--check", is_flag=True, help="Fail if a stored Dockerfile or lock is stale. With no NAME, check all.")
 @click.option(
     "--output",
     type=click.Path(file_okay=False, path_type=Path),

@@ -16,9 +16,7 @@ def print_report(report: Report) -> None:
         status = click.style(
             check.status.upper() if check.status == "failed" else check.status, fg=COLOURS[check.status]
         )
-        rows.append(
-            [check.proof if check.proof != proof else "", check.id.partition(":")[0], status, check.detail]
-        )
+        rows.append([check.proof if check.proof != proof else "", check.id.partition(":")[0], status, check.detail])
         proof = check.proof
     print_table([["PROOF", "CHECK", "RESULT", "DETAIL"], *rows])
     counts = Counter(check.status for check in report.checks)

@@ -63,7 +63,5 @@ def _portable(lock: Lock) -> list[list[str]]:
     portable = lock.stack.portable
     rows = [[DEBIAN_IMAGE, "Docker Hub, or bootstrapped from Debian's archive"]]
     for package in [*portable.packages, *(portable.tensorrt.packages if portable.tensorrt else ())]:
-        rows.append(
-            [package.pin.partition("@")[0], "conda-forge" if isinstance(package, CondaPackage) else "PyPI"]
-        )
+        rows.append([package.pin.partition("@")[0], "conda-forge" if isinstance(package, CondaPackage) else "PyPI"])
     return rows if portable.tensorrt else [*rows, ["TensorRT", "none in this flavor"]]

@@ -14,9 +14,7 @@ from builder.fields import FLAVORS, Flavor
 @click.argument("target")
 @options.flavor_or_auto
 @click.option("--require-gpu", is_flag=True, help="Fail, not skip, where there is no GPU.")
-@click.option(
-    "--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML to this file."
-)
+@click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML to this file.")
 @options.repository
 @options.as_json
 def command(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from builder.errors import BuilderError, Fault, Lacking
 
 NETWORK = (
-    r"Failed to (fetch|download)|download failed|Could not (resolve|connect)|Temporary failure|Connection (refused|reset)"
-    r"|timed out|ProxyError|NewConnectionError|Max retries exceeded|Request failed|Network is unreachable"
+    r"Failed to (fetch|download)|download failed|Could not (resolve|connect)|Temporary failure|timed out"
+    r"|Connection (refused|reset)|ProxyError|NewConnectionError|Max retries exceeded|Request failed|is unreachable"
 )
 
 

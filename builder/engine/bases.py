@@ -32,7 +32,12 @@ class Bases:
                 "Pull it, or use `--flavor portable`.",
             )
         with self.progress.step(f"Pull {reference}"):
-            pull(self.api, reference, self.progress.line)
+            try:
+                pull(self.api, reference, self.progress.line)
+            except Unavailable as unavailable:
+                self.progress.line(str(unavailable))
+                self.progress.end("absent")
+                raise
         return reference
 
     def debian(self) -> str:

@@ -42,6 +42,7 @@ def bootstrap(
         ):
             Path(shutil.copyfile(file, folder / file.name)).chmod(0o644)
         environment = dict(os.environ) | network.proxies | network.addresses | {"BUILDER_HOOKS": name}
+        environment["PATH"] += f"{os.pathsep}{folder}/usr/bin"
         tools = _tools(folder, environment, on_line)
         hook = 'sh "$BUILDER_HOOKS/bootstrap-hook.sh" {} "$1"'
         options = ["--variant=apt", "--architectures=amd64", *(f"--dpkgopt={option}" for option in SLIM)]
@@ -50,9 +51,7 @@ def bootstrap(
         options += ["--skip=cleanup/apt/lists"]
         _run([*tools, *options, suite, str(folder / "base.tar")], folder, environment, on_line)
         repository, _, version = tag.rpartition(":")
-        answer = api.import_image_from_file(
-            str(folder / "base.tar"), repository, version, changes=['CMD ["bash"]']
-        )
+        answer = api.import_image_from_file(str(folder / "base.tar"), repository, version, changes=['CMD ["bash"]'])
         if '"error' in answer:
             raise refusal(answer)
 
@@ -77,9 +76,7 @@ def _tools(folder: Path, environment: dict[str, str], on_line: Callable[[str], N
     ]
 
 
-def _run(
-    command: list[str], folder: Path, environment: dict[str, str], on_line: Callable[[str], None]
-) -> None:
+def _run(command: list[str], folder: Path, environment: dict[str, str], on_line: Callable[[str], None]) -> None:
     lines = []
     with subprocess.Popen(
         command,

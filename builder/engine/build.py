@@ -49,7 +49,7 @@ def build_image(
             raise _Failed("the engine ended the build with no image")
     except _Failed as failure:
         progress.line(str(failure))
-        title = progress.end(failed=True)
+        title = progress.end("failed")
         # The engine's message quotes the whole command, pins and all.
         lines = [line for line in output if line.strip() and not line.startswith("Removing intermediate")]
         lines += [] if "returned a non-zero code" in str(failure) else [str(failure)]
@@ -97,9 +97,7 @@ def _lines(events: Iterable[dict[str, Any]]) -> Iterator[str]:
     """Whole lines, since a secret split over two events could not be hidden."""
     pending = ""
     for event in events:
-        *lines, pending = re.split(
-            r"\r\n|\r|\n", pending + re.sub(r"\x1b\[[\d;]*m", "", event.get("stream", ""))
-        )
+        *lines, pending = re.split(r"\r\n|\r|\n", pending + re.sub(r"\x1b\[[\d;]*m", "", event.get("stream", "")))
         yield from lines
         if message := event.get("error") or event.get("errorDetail", {}).get("message"):
             yield pending

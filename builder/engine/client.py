@@ -44,9 +44,7 @@ def connect() -> Iterator[docker.APIClient]:
         raise refusal(str(error.explanation)) from None
     except FAILURES:
         # Not the exception's text: a build's request carries the host's settings in its address.
-        raise Lacking(
-            "lost the connection to the Docker engine", "Check that it is running, and try again."
-        ) from None
+        raise Lacking("lost the connection to the Docker engine", "Check that it is running, and try again.") from None
     finally:
         api.close()
 
@@ -91,7 +89,8 @@ def check_repository(repository: str) -> None:
 
 
 def tag_image(api: docker.APIClient, image_id: str, tag: str) -> None:
-    api.tag(image_id, *tag.rsplit(":", 1))
+    repository, _, name = tag.rpartition(":")
+    api.tag(image_id, repository, name)
 
 
 def archive(files: Mapping[str, str]) -> io.BytesIO:

@@ -32,11 +32,9 @@ class Container:
 
     def run(self, command: Sequence[str]) -> Output:
         try:
-            execution = self.api.exec_create(self.name, list(command))
-        except (docker.errors.NotFound, docker.errors.APIError) as error:
-            raise Lacking(
-                "the container has stopped", str(error.explanation), "Check the engine's memory."
-            ) from None
+            execution = self.api.exec_create(self.name, list(command))["Id"]
+        except docker.errors.APIError as error:
+            raise Lacking("the container has stopped", str(error.explanation), "Check the engine's memory.") from None
         stdout, stderr = self.api.exec_start(execution, demux=True)
         return Output(self.api.exec_inspect(execution)["ExitCode"], stdout or b"", stderr or b"")
 
@@ -64,9 +62,7 @@ def start(
             entrypoint=["sleep", str(LIFETIME)],
             environment=dict(environment or {}),
             healthcheck={"test": ["NONE"]},
-            host_config=api.create_host_config(
-                network_mode=network, device_requests=devices, auto_remove=True
-            ),
+            host_config=api.create_host_config(network_mode=network, device_requests=devices, auto_remove=True),
             use_config_proxy=network != "none",
         )
         try:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 import docker
+import docker.auth
 
 from builder.engine.client import PLATFORM, refusal
 from builder.errors import BuilderError, Lacking
@@ -18,9 +19,9 @@ class Unavailable(Lacking):
 
 
 def pull(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) -> None:
+    login: dict[str, str] | None = None
     try:
         docker.auth.load_config().resolve_authconfig(docker.auth.resolve_repository_name(reference)[0])
-        login = None
     except docker.errors.DockerException:
         login = {}  # A broken credential helper need not stop a public image.
     try:
@@ -38,13 +39,9 @@ def pull_error(reference: str, message: str) -> BuilderError:
 
     mirror = "BUILDER_REGISTRY_MIRROR can name a mirror, and `--flavor portable --no-pull` needs no registry."
     if says(r"toomanyrequests|too many requests|rate limit"):
-        return Lacking(
-            f"the registry's rate limit stops {reference}", message, "Wait, or run `docker login`.", mirror
-        )
+        return Lacking(f"the registry's rate limit stops {reference}", message, "Wait, or run `docker login`.", mirror)
     if says(r"unauthorized|authentication required|access denied|denied:|no basic auth|incorrect username"):
-        return Lacking(
-            f"the registry refuses the credentials for {reference}", message, "Run `docker login`."
-        )
+        return Lacking(f"the registry refuses the credentials for {reference}", message, "Run `docker login`.")
     if says(r"manifest unknown|manifest for .* not found|: not found$"):
         return Unavailable(f"{reference} is not in its registry, which deletes old tags", mirror)
     if says(

@@ -12,9 +12,7 @@ from builder.settings.network import Network
 
 def needs_host_network(api: docker.APIClient, debian_image: str, network: Network) -> bool:
     """True for an engine with no bridge or a firewalled one, and for a proxy or mirror on loopback."""
-    return not _reaches(api, debian_image, network, "default") and _reaches(
-        api, debian_image, network, "host"
-    )
+    return not _reaches(api, debian_image, network, "default") and _reaches(api, debian_image, network, "host")
 
 
 def check_exists(api: docker.APIClient, name: str) -> None:

@@ -39,9 +39,7 @@ class TensorFlow:
             libraries=_libraries(defined, distribution.version),
             late_libraries=(f"libcupti.so.{defined.get('CUPTI', cuda)}",),
             tensorrt=tensorrt,
-            tensorrt_libraries=(f"libnvinfer.so.{suffix}", f"libnvinfer_plugin.so.{suffix}")
-            if tensorrt
-            else (),
+            tensorrt_libraries=(f"libnvinfer.so.{suffix}", f"libnvinfer_plugin.so.{suffix}") if tensorrt else (),
             compute_capabilities=tuple(re.findall(r"'((?:sm|compute)_\d+)'", build_info)),
         )
 

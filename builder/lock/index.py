@@ -22,15 +22,11 @@ class Index(requests.Session):
     def __init__(self, network: Network, ca_bundle: Path) -> None:
         super().__init__()
         self.network, self.ca_bundle = network, ca_bundle
-        retries = HTTPAdapter(
-            max_retries=Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504))
-        )
+        retries = HTTPAdapter(max_retries=Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504)))
         self.mount("http://", retries)
         self.mount("https://", retries)
 
-    def request(
-        self, method: str | bytes, url: str | bytes, *arguments: Any, **options: Any
-    ) -> requests.Response:
+    def request(self, method: str | bytes, url: str | bytes, *arguments: Any, **options: Any) -> requests.Response:
         target = urlsplit(str(url))
         server = target.netloc.rpartition("@")[2]
         for index in map(urlsplit, self.network.urls):
@@ -39,9 +35,7 @@ class Index(requests.Session):
         unverified = {server, target.hostname} & set(self.network.options.get("PIP_TRUSTED_HOST", "").split())
         options |= {"verify": False if unverified else str(self.ca_bundle), "timeout": TIMEOUT}
         if not requests.utils.should_bypass_proxies(str(url), self.network.proxies.get("no_proxy")):
-            options["proxies"] = {
-                scheme: self.network.proxies.get(f"{scheme}_proxy") for scheme in ("http", "https")
-            }
+            options["proxies"] = {scheme: self.network.proxies.get(f"{scheme}_proxy") for scheme in ("http", "https")}
         return super().request(method, url, *arguments, **options)
 
     def linux_wheels(self, project: str) -> list[DistributionPackage]:

@@ -21,6 +21,7 @@ def pin_python(version: str, network: Network) -> Python:
 
 def solve(version: str, network: Network) -> Python:
     import rattler  # slow to import, and seldom needed
+    import rattler.exceptions
 
     system = [
         rattler.GenericVirtualPackage(

@@ -23,9 +23,7 @@ def open_wheel(url: str, session: requests.Session) -> Iterator[zipfile.ZipFile]
 
 
 def _get_range(url: str, session: requests.Session, first: int, last: int) -> requests.Response:
-    response = session.get(
-        url, headers={"Range": f"bytes={first}-{last}", "Accept-Encoding": "identity"}, stream=True
-    )
+    response = session.get(url, headers={"Range": f"bytes={first}-{last}", "Accept-Encoding": "identity"}, stream=True)
     response.raise_for_status()
     return response
 

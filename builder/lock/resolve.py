@@ -37,9 +37,7 @@ def resolve(image: Image, network: Network) -> Lock:
         pins = wheels.resolve([found.requirement], platform, as_of, network)
     except wheels.Unsatisfiable as account:
         summary = f"{title} cannot be installed on Python {platform.python} as of {as_of}"
-        raise image.document.error(
-            ("as_of",), summary, f"{account}\nChoose another `python` or `as_of`."
-        ) from None
+        raise image.document.error(("as_of",), summary, f"{account}\nChoose another `python` or `as_of`.") from None
     return Lock(
         format=1,
         spec=image.spec,
@@ -70,18 +68,14 @@ def choose_stack(image: Image, key: str, needs: Needs) -> Stack:
     if spec.cuda and not agree(spec.cuda, needs.cuda):
         remedy = f"The wheel is built for CUDA {needs.cuda}. Remove this line to get it."
         raise error(("cuda",), f"{title} cannot use CUDA {spec.cuda}", remedy)
-    fitting = [
-        stack for stack in stacks() if stack.cuda == needs.cuda and cudnn_serves(stack.cudnn, needs.cudnn)
-    ]
+    fitting = [stack for stack in stacks() if stack.cuda == needs.cuda and cudnn_serves(stack.cudnn, needs.cudnn)]
     if not fitting:
         summary = f"{title} needs CUDA {needs.cuda} with cuDNN {needs.cudnn}, which builder has no pins for"
         remedy = f"Choose a release for CUDA {' or '.join(stack.cuda for stack in stacks())}."
         raise error(("frameworks", key), summary, remedy)
     wanted = [stack for stack in fitting if not spec.cudnn or agree(spec.cudnn, stack.cudnn)]
     if not wanted:
-        remedy = (
-            f"The wheel is built for cuDNN {needs.cudnn}. Remove this line to get cuDNN {fitting[0].cudnn}."
-        )
+        remedy = f"The wheel is built for cuDNN {needs.cudnn}. Remove this line to get cuDNN {fitting[0].cudnn}."
         raise error(("cudnn",), f"builder has no cuDNN {spec.cudnn} for {title} on CUDA {needs.cuda}", remedy)
     return _with_tensorrt_for(wanted[0], needs.tensorrt if spec.tensorrt else None)
 

@@ -44,7 +44,7 @@ class Platform:
     def tags(self) -> list[Tag]:
         """The most preferred first."""
         aliases = {17: "manylinux2014_x86_64", 12: "manylinux2010_x86_64", 5: "manylinux1_x86_64"}
-        platforms = []
+        platforms: list[str] = []
         for minor in range(self.glibc_minor, 4, -1):
             platforms += filter(None, [f"manylinux_2_{minor}_x86_64", aliases.get(minor)])
         python = release(self.python)[:2]
@@ -53,9 +53,7 @@ class Platform:
         return [*cpython_tags(python, [abi], platforms), *compatible_tags(python, interpreter, platforms)]
 
 
-def resolve(
-    requirements: Sequence[str], platform: Platform, as_of: date, network: Network
-) -> tuple[Wheel, ...]:
+def resolve(requirements: Sequence[str], platform: Platform, as_of: date, network: Network) -> tuple[Wheel, ...]:
     arguments = ["--python-version", platform.python, "--python-platform", platform.uv_name]
     arguments += ["--exclude-newer", f"{as_of}T23:59:59Z"]
     packages = tomli.loads(_compile(requirements, arguments, network))["packages"]
@@ -72,26 +70,18 @@ def _compile(requirements: Sequence[str], arguments: list[str], network: Network
         "PIP_TRUSTED_HOST": "UV_INSECURE_HOST",
     }
     # Other UV_ variables would make the lock depend on who resolves it.
-    environment = {
-        key: value for key, value in os.environ.items() if key[:3] != "UV_" or key == "UV_CACHE_DIR"
-    }
-    environment |= {
-        names[key]: value for key, value in (network.addresses | network.options).items() if key in names
-    }
+    environment = {key: value for key, value in os.environ.items() if key[:3] != "UV_" or key == "UV_CACHE_DIR"}
+    environment |= {names[key]: value for key, value in (network.addresses | network.options).items() if key in names}
     environment |= network.proxies | {"UV_INDEX_STRATEGY": "unsafe-best-match"}
     with network.ca_bundle() as bundle:
         environment["SSL_CERT_FILE"] = str(bundle)
-        result = subprocess.run(
-            command, input="\n".join(requirements), env=environment, text=True, capture_output=True
-        )
+        result = subprocess.run(command, input="\n".join(requirements), env=environment, text=True, capture_output=True)
     if result.returncode == 0:
         return result.stdout
     lines = [line for line in result.stderr.splitlines() if line.strip() and not line.startswith("warning:")]
     account = network.redact("\n".join(lines))
     if re.search(r"Failed to (fetch|download)|Request failed|40[13] (Unauthorized|Forbidden)", account):
-        raise Lacking(
-            "cannot reach the package index", account, "Check the network, and the proxy and index settings."
-        )
+        raise Lacking("cannot reach the package index", account, "Check the network, and the proxy and index settings.")
     raise Unsatisfiable(account)
 
 
@@ -105,7 +95,5 @@ def _pin(package: dict[str, Any], rank: dict[Tag, int]) -> Wheel:
     usable = [wheel for wheel in package.get("wheels", []) if preference(wheel) < len(rank)]
     file = min(usable, key=preference) if usable else package["sdist"]
     if "sha256" not in file.get("hashes", {}):
-        raise Lacking(
-            f"the package index gives no SHA-256 for {package['name']}", "Lock with an index that does."
-        )
+        raise Lacking(f"the package index gives no SHA-256 for {package['name']}", "Lock with an index that does.")
     return Wheel(name=package["name"], version=package["version"], sha256=file["hashes"]["sha256"])

@@ -27,17 +27,15 @@ class Library:
         }
         dlopen = load_shim({"open_library": _process.dlopen}, search).open_library
         dlopen.restype = ctypes.c_void_p
-        # ctypes looks a function up at its first use, which would clear the error.
-        dlerror = _process.dlerror
         self._handle = ctypes.c_void_p(dlopen(name.encode(), os.RTLD_NOW))
         if not self._handle:
-            raise OSError(dlerror().decode(errors="replace"))
+            raise OSError(_process.dlerror().decode(errors="replace"))
 
     @property
     def path(self) -> str:
         link_map = ctypes.POINTER(ctypes.c_char_p * 2)()
         _process.dlinfo(self._handle, RTLD_DI_LINKMAP, ctypes.byref(link_map))
-        return os.path.normpath(link_map.contents[1].decode())
+        return os.path.normpath((link_map.contents[1] or b"").decode())
 
     def function(self, symbol: str) -> Any:
         address = _process.dlsym(self._handle, symbol.encode())

@@ -30,9 +30,7 @@ def compute(device: str) -> Dict[str, Any]:
             convolution = tf.nn.conv2d(images, weights, [1, 1, 1, 1], "VALID")
         gradient = tape.gradient(convolution, weights)
 
-    patches = np.array(
-        [[images[:, row : row + 6, column : column + 6] for column in range(3)] for row in range(3)]
-    )
+    patches = np.array([[images[:, row : row + 6, column : column + 6] for column in range(3)] for row in range(3)])
     pairs = {
         "matrix product": (product, matrix.dot(matrix)),
         "convolution": (convolution, np.einsum("rcnhwi,rcio->nhwo", patches, filters)),

@@ -74,9 +74,7 @@ def _library(names: List[str], dynamic_strings: Dict[int, str]) -> bytes:
         return struct.pack("<IIQQQQQQ", kind, flags, start, start, start, size, size, alignment)
 
     # A little-endian x86-64 shared object with four segments and no sections.
-    header = b"\x7fELF\x02\x01\x01" + struct.pack(
-        "<9xHHIQQQIHHHHHH", 3, 62, 1, 0, 64, 0, 0, 64, 56, 4, 64, 0, 0
-    )
+    header = b"\x7fELF\x02\x01\x01" + struct.pack("<9xHHIQQQIHHHHHH", 3, 62, 1, 0, 64, 0, 0, 64, 56, 4, 64, 0, 0)
     header += segment(PT_LOAD, READ_EXECUTE, 0, slots_at, PAGE)
     header += segment(PT_LOAD, READ_WRITE, slots_at, len(data), PAGE)
     header += segment(PT_DYNAMIC, READ_WRITE, dynamic_at, len(dynamic), 8)

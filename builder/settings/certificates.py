@@ -23,17 +23,10 @@ def private_roots(client_bundles: Iterable[object]) -> str:
     """PEM text. BUILDER_CA_BUNDLE stands alone; otherwise every bundle that a client names counts."""
     if chosen := os.environ.get("BUILDER_CA_BUNDLE"):
         if not (found := _certificates(chosen)):
-            raise BadInput(
-                f"BUILDER_CA_BUNDLE: no certificate in {chosen}", "Name a readable file in PEM format."
-            )
+            raise BadInput(f"BUILDER_CA_BUNDLE: no certificate in {chosen}", "Name a readable file in PEM format.")
     else:
         named = [*map(os.environ.get, VARIABLES), *client_bundles, ssl.get_default_verify_paths().cafile]
-        found = {
-            body
-            for path in [*named, *SYSTEM_BUNDLES]
-            if isinstance(path, str)
-            for body in _certificates(path)
-        }
+        found = {body for path in [*named, *SYSTEM_BUNDLES] if isinstance(path, str) for body in _certificates(path)}
     return "".join(map(_pem, sorted(found - _certificates(certifi.where()))))
 
 

@@ -15,7 +15,7 @@ from builder.files import read_text
 
 def pip_settings() -> dict[str, str]:
     """Later sources win, in pip's own order. uv's variables count where pip has none."""
-    settings = {}
+    settings: dict[str, str] = {}
     for path in _pip_files():
         parser = configparser.RawConfigParser(strict=False)
         try:
@@ -57,9 +57,7 @@ def conda_settings() -> dict[str, Any]:
         try:
             settings |= dict(yaml.safe_load(os.path.expandvars(read_text(path))) or {})
         except (yaml.YAMLError, TypeError, ValueError):
-            raise BadInput(
-                f"{path} is not a YAML mapping", "Mend it until `conda config --show` works."
-            ) from None
+            raise BadInput(f"{path} is not a YAML mapping", "Mend it until `conda config --show` works.") from None
     for key in ("channel_alias", "ssl_verify", "channels"):
         if value := os.environ.get(f"CONDA_{key.upper()}") or os.environ.get(f"MAMBA_{key.upper()}"):
             settings[key] = value.split(",") if key == "channels" else value

@@ -54,14 +54,11 @@ class Network:
         }
         servers = conda.get("proxy_servers")
         return cls(
-            proxies=_proxies(
-                pip.get("proxy") or (servers.get("https") if isinstance(servers, dict) else None)
-            ),
+            proxies=_proxies(pip.get("proxy") or (servers.get("https") if isinstance(servers, dict) else None)),
             addresses={name: _checked(name, value) for name, value in addresses.items() if value},
             options={name: value for name, value in options.items() if value},
             private_roots=private_roots([pip.get("cert"), conda.get("ssl_verify")]),
-            registry_mirror=os.environ.get("BUILDER_REGISTRY_MIRROR", "").split("://")[-1].strip("/ ")
-            or None,
+            registry_mirror=os.environ.get("BUILDER_REGISTRY_MIRROR", "").split("://")[-1].strip("/ ") or None,
         )
 
     @property
@@ -133,6 +130,4 @@ def _is_web_address(url: str) -> bool:
 
 def _with_netrc_login(url: str) -> str:
     login = None if "@" in urlsplit(url).netloc else get_netrc_auth(url)
-    return (
-        url.replace("://", f"://{quote(login[0], safe='')}:{quote(login[1], safe='')}@", 1) if login else url
-    )
+    return url.replace("://", f"://{quote(login[0], safe='')}:{quote(login[1], safe='')}@", 1) if login else url

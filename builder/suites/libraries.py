@@ -45,9 +45,7 @@ def cudnn_of(needs: Needs) -> Library:
 
 
 def nvrtc_of(needs: Needs) -> Library | None:
-    return (
-        Library(UNVERSIONED_NVRTC, cudnn_of(needs), essential=False) if release(needs.cudnn)[0] == 8 else None
-    )
+    return Library(UNVERSIONED_NVRTC, cudnn_of(needs), essential=False) if release(needs.cudnn)[0] == 8 else None
 
 
 def tensorrt_libraries(needs: Needs, version: str) -> list[Library]:

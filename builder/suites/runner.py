@@ -40,9 +40,7 @@ def run_suites(
     arguments += [f"--junit-xml={junit.absolute()}", "-o", "junit_suite_name=builder"] if junit else []
     with open_target(api, image) as target, patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
         recorder = _Recorder(target, on_check)
-        status = pytest.main(
-            [*arguments, *(str(folder / f"test_{name}.py") for name in SUITES)], [plugin, recorder]
-        )
+        status = pytest.main([*arguments, *(str(folder / f"test_{name}.py") for name in SUITES)], [plugin, recorder])
     if recorder.error:
         raise recorder.error
     if status == pytest.ExitCode.INTERRUPTED:
@@ -63,9 +61,7 @@ class _Recorder:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         session.config.stash[plugin.TARGET] = self.target
 
-    def pytest_exception_interact(
-        self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[object]
-    ) -> None:
+    def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[object]) -> None:
         if call.excinfo and not call.excinfo.errisinstance((AssertionError, pytest.fail.Exception)):
             self.error = call.excinfo.value
             node.session.shouldstop = True

@@ -44,9 +44,7 @@ class Target:
         """Its path and version, or an error. Each gets a new process, where nothing is loaded yet."""
         if library.name not in self._loaded:
             try:
-                answer = self.prober.ask(
-                    "libraries", "load", name=library.name, caller=self.caller(library)
-                ).value
+                answer = self.prober.ask("libraries", "load", name=library.name, caller=self.caller(library)).value
             except ProbeDied as death:
                 answer = {"error": str(death)}
             self._loaded[library.name] = answer
@@ -71,17 +69,11 @@ class Target:
 
     @cached_property
     def libraries(self) -> list[Library]:
-        return cuda_libraries(self.needs) + (
-            tensorrt_libraries(self.needs, self.tensorrt) if self.tensorrt else []
-        )
+        return cuda_libraries(self.needs) + (tensorrt_libraries(self.needs, self.tensorrt) if self.tensorrt else [])
 
     def _find_framework(self) -> Installed:
         error = Fault if self.pins.ours else BadInput
-        remedy = (
-            "Name an image that has the GPU build of "
-            + " or ".join(f.title for f in FRAMEWORKS.values())
-            + "."
-        )
+        remedy = "Name an image that has the GPU build of " + " or ".join(f.title for f in FRAMEWORKS.values()) + "."
         if not self.prober.python:
             raise error("the image has no Python on its PATH", remedy)
         for key, framework in FRAMEWORKS.items():
@@ -111,6 +103,4 @@ def open_target(api: docker.APIClient, image: LocalImage) -> Iterator[Target]:
         with start(api, image.id) as container:
             yield Target(api, image, Prober(container, TIMEOUT))
     except CannotStart as error:
-        raise Fault(
-            "the image does not start", str(error), "The checks need sh, sleep and timeout in it."
-        ) from None
+        raise Fault("the image does not start", str(error), "The checks need sh, sleep and timeout in it.") from None

@@ -26,9 +26,7 @@ def test_nvrtc_compiles_a_kernel(target: Target, note: Note) -> None:
     nvrtc = nvrtc_of(target.needs)
     if not nvrtc or (target.is_absent(nvrtc) and not target.pins.ours):
         pytest.skip("this image has no NVRTC that cuDNN would use")
-    answer = target.prober.ask(
-        "libraries", "compile_kernel", name=nvrtc.name, caller=target.caller(nvrtc)
-    ).value
+    answer = target.prober.ask("libraries", "compile_kernel", name=nvrtc.name, caller=target.caller(nvrtc)).value
     assert ".entry twice" in answer.get("ptx", ""), f"NVRTC cannot compile a kernel: {answer.get('error')}"
     note(f"{target.load(nvrtc)['version']} compiles a kernel")
 
@@ -48,9 +46,7 @@ def test_ptxas_assembles_a_kernel(host: Host, target: Target, note: Note) -> Non
     assert version, f"{ptxas} does not tell its version"
     assert version[1] != "12.3.103", "XLA aborts on ptxas 12.3.103. Install another version."
     pinned = target.pins.get("ptxas")
-    assert not pinned or agree(version[1], pinned), (
-        f"{ptxas} is version {version[1]}, but the image pins {pinned}"
-    )
+    assert not pinned or agree(version[1], pinned), f"{ptxas} is version {version[1]}, but the image pins {pinned}"
     note(f"{version[1]} assembles a kernel")
 
 
@@ -59,7 +55,5 @@ def test_libdevice_is_where_xla_looks(host: Host, target: Target, note: Note) ->
     places = [f"{folder}/nvvm/libdevice/libdevice.10.bc" for folder in toolkit_folders(host, target)]
     path = next((place for place in places if host.file(place).exists), None)
     assert path, f"XLA finds no {places[-1]}. Install it from NVIDIA's nvcc package."
-    assert host.run("head -c 4 %s", path).stdout_bytes in BITCODE, (
-        f"{path} is not LLVM bitcode. Install it again."
-    )
+    assert host.run("head -c 4 %s", path).stdout_bytes in BITCODE, f"{path} is not LLVM bitcode. Install it again."
     note(path)

@@ -33,17 +33,13 @@ def test_cudnn_suits_the_framework_and_its_cuda(target: Target, note: Note) -> N
     found = target.load(cudnn)
     assert "error" not in found, f"{cudnn.name} does not load"
     version, built_for = found["version"], found["built_for"]
-    assert cudnn_serves(version, needs.cudnn), (
-        f"cuDNN is {version}, but the wheel needs {needs.cudnn} or a later minor"
-    )
+    assert cudnn_serves(version, needs.cudnn), f"cuDNN is {version}, but the wheel needs {needs.cudnn} or a later minor"
     # Each version has a build for each CUDA major, all with the same file names.
     assert release(built_for)[0] == release(needs.cuda)[0], (
         f"cuDNN {version} is the build for CUDA {built_for}. Install the one for CUDA {needs.cuda}."
     )
     pinned = target.pins.get("cudnn.built-for")
-    assert not pinned or agree(built_for, pinned), (
-        f"cuDNN is built for CUDA {built_for}, but the image pins {pinned}"
-    )
+    assert not pinned or agree(built_for, pinned), f"cuDNN is built for CUDA {built_for}, but the image pins {pinned}"
     note(f"{version}, built for CUDA {built_for}")
 
 
@@ -53,16 +49,12 @@ def test_loaded_tensorrt_serves_the_linked_one(target: Target, note: Note) -> No
     if not recorded:
         pytest.skip(f"this {framework.title} is not linked against TensorRT")
     linked = target.prober.ask(framework.probe, "tensorrt", which="linked").value
-    assert linked == recorded, (
-        f"the wheel is linked against TensorRT {linked}, but builder has {recorded} on record"
-    )
+    assert linked == recorded, f"the wheel is linked against TensorRT {linked}, but builder has {recorded} on record"
     if not target.tensorrt:
         pytest.skip(f"linked {linked}; this image has no TensorRT, and the GPU works without it")
     found = target.load(Library(target.needs.tensorrt_libraries[0]))
     # Asking the framework would only abort it.
     assert "error" not in found, f"linked {linked}, but it does not load: {found['error']}"
     loaded = target.prober.ask(framework.probe, "tensorrt", which="loaded").value
-    assert tensorrt_serves(loaded, linked), (
-        f"linked {linked}, loaded {loaded}. It needs that or later, of that major."
-    )
+    assert tensorrt_serves(loaded, linked), f"linked {linked}, loaded {loaded}. It needs that or later, of that major."
     note(f"linked {linked}, loaded {loaded}")

@@ -104,9 +104,7 @@ def main() -> None:
     arguments = parser.parse_args()
     wheels = [pin for pin in arguments.pins if "==" in pin]
     with ThreadPoolExecutor(4) as pool:
-        jobs = [
-            pool.submit(install_conda, pin, arguments.keep) for pin in arguments.pins if pin not in wheels
-        ]
+        jobs = [pool.submit(install_conda, pin, arguments.keep) for pin in arguments.pins if pin not in wheels]
         install_wheels(wheels, arguments.keep)
         for job in jobs:
             job.result()
