@@ -14,6 +14,8 @@ from builder.files import read_text
 
 MAX_DEPTH = 10
 MAX_VALUES = 10_000
+# Text copied from a web page has no-break spaces and curly quotes, which YAML takes for letters.
+TYPOGRAPHY = str.maketrans("\xa0\u201c\u201d\u2018\u2019", " \"\"''")
 
 Key = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -30,8 +32,8 @@ class Document:
 
     @classmethod
     def read(cls, path: Path, fold_case: bool = False) -> "Document":
-        # Text copied from a web page often has no-break spaces, which YAML takes for letters.
-        return cls(path, read_text(path).replace("\xa0", " "), fold_case)
+        lines = read_text(path).translate(TYPOGRAPHY).split("\n")
+        return cls(path, "\n".join(line.rstrip() for line in lines), fold_case)
 
     def parse(self, model: type[Model]) -> Model:
         data = self._data()
@@ -90,7 +92,8 @@ class Document:
                 raise self._error_at(name_node.start_mark.line, f"{name} is given twice", "Keep one of them.")
             self._lines[(*key, name)] = name_node.start_mark.line
             mapping[name] = self._value(value_node, (*key, name))
-        return mapping
+        # A key with nothing after it counts as not given.
+        return {name: value for name, value in mapping.items() if value != ""}
 
 
 def _explain(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:

@@ -59,6 +59,12 @@ RULES = (
         "Check the credentials in your proxy, index and mirror settings.",
     ),
     Rule(
+        r"download failed: .*(conda|bz2): HTTP Error 404",
+        Lacking,
+        "the conda channel does not have a locked package",
+        "Check that your conda settings or BUILDER_CONDA_FORGE name a full mirror of conda-forge.",
+    ),
+    Rule(
         r"Failed to build",
         Fault,
         "a Python package that has no wheel could not be built",

@@ -29,9 +29,7 @@ SLIM = (
 REMEDY = "Install mmdebstrap and debian-archive-keyring, set BUILDER_REGISTRY_MIRROR, or `docker load` debian:12-slim."
 
 
-def bootstrap(
-    api: docker.APIClient, tag: str, network: Network, on_line: Callable[[str], None], suite: str = "bookworm"
-) -> None:
+def bootstrap(api: docker.APIClient, tag: str, network: Network, on_line: Callable[[str], None]) -> None:
     with tempfile.TemporaryDirectory(prefix="builder-") as name, network.ca_bundle() as bundle:
         folder = Path(name)
         folder.chmod(0o755)  # apt, and mmdebstrap without root, read it as another user
@@ -49,7 +47,7 @@ def bootstrap(
         options += [f"--setup-hook={hook.format('setup')}", f"--customize-hook={hook.format('finish')}"]
         # mmdebstrap's last step would contact the default sources again.
         options += ["--skip=cleanup/apt/lists"]
-        _run([*tools, *options, suite, str(folder / "base.tar")], folder, environment, on_line)
+        _run([*tools, *options, "bookworm", str(folder / "base.tar")], folder, environment, on_line)
         repository, _, version = tag.rpartition(":")
         answer = api.import_image_from_file(str(folder / "base.tar"), repository, version, changes=['CMD ["bash"]'])
         if '"error' in answer:

@@ -11,7 +11,8 @@ for url; do
     if [ "$scheme" = https ]; then port=443; fi
 
     proxy_variable=${scheme}_proxy
-    if [ -n "${!proxy_variable:-}" ]; then
+    host=${server%:*}
+    if [ -n "${!proxy_variable:-}" ] && [[ ,${no_proxy:-}, != *[,\ .]"$host",* ]]; then
         server=${!proxy_variable#*://}
         server=${server%%/*}
         port=80

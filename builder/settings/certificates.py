@@ -1,5 +1,6 @@
 """The certificate authorities that this host trusts beyond the public ones."""
 
+import glob
 import os
 import re
 import ssl
@@ -12,6 +13,8 @@ from builder.errors import BadInput
 
 VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 SYSTEM_BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt")
+# Where Debian and Fedora keep the public roots that they ship, some of which certifi has retired.
+SHIPPED_ROOTS = ("/usr/share/ca-certificates/mozilla/*.crt", "/usr/share/pki/ca-trust-source/ca-bundle.*")
 CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----([A-Za-z0-9+/=\s]+)-----END CERTIFICATE-----")
 
 
@@ -27,7 +30,8 @@ def private_roots(client_bundles: Iterable[object]) -> str:
     else:
         named = [*map(os.environ.get, VARIABLES), *client_bundles, ssl.get_default_verify_paths().cafile]
         found = {body for path in [*named, *SYSTEM_BUNDLES] if isinstance(path, str) for body in _certificates(path)}
-    return "".join(map(_pem, sorted(found - _certificates(certifi.where()))))
+    public = [certifi.where(), *(path for pattern in SHIPPED_ROOTS for path in glob.glob(pattern))]
+    return "".join(map(_pem, sorted(found.difference(*map(_certificates, public)))))
 
 
 def _certificates(path: str) -> set[str]:

@@ -53,7 +53,7 @@ def test_ptxas_assembles_a_kernel(host: Host, target: Target, note: Note) -> Non
 @pytest.mark.check("libdevice", "loads")
 def test_libdevice_is_where_xla_looks(host: Host, target: Target, note: Note) -> None:
     places = [f"{folder}/nvvm/libdevice/libdevice.10.bc" for folder in toolkit_folders(host, target)]
-    path = next((place for place in places if host.file(place).exists), None)
+    path = next((place for place in places if host.run("test -f %s", place).succeeded), None)
     assert path, f"XLA finds no {places[-1]}. Install it from NVIDIA's nvcc package."
     assert host.run("head -c 4 %s", path).stdout_bytes in BITCODE, f"{path} is not LLVM bitcode. Install it again."
     note(path)

@@ -13,7 +13,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO
 
-import conda_forge
+import downloads
 
 CUDA = Path("/usr/local/cuda")
 # TensorRT 8.5 has a wheel for each Python up to this one, all with the same libraries.
@@ -67,7 +67,7 @@ def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo, target: Path) ->
 
 
 def install_conda(pin: str, keep: list[str]) -> None:
-    path = conda_forge.download(pin, Path(tempfile.mkdtemp()))
+    path = downloads.conda_package(pin, Path(tempfile.mkdtemp()))
     package = path.name.rsplit("-", 2)[0]
     print(f"unpacking {path.name}\n", end="")
     if path.suffix == ".conda":

@@ -3,11 +3,10 @@
 import asyncio
 import shutil
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import conda_forge
+import downloads
 import rattler
 
 PREFIX = Path("/opt/python")
@@ -18,6 +17,7 @@ UNUSED = (
     "lib/python3*/idlelib",
     "lib/python3*/test",
     "lib/tk*/demos",
+    "etc/conda/test-files",
     "include/openssl",
     "man",
     "share/doc",
@@ -37,16 +37,17 @@ def prune() -> None:
             if path.is_dir():
                 shutil.rmtree(path)
             else:
-                path.unlink()
+                path.unlink(missing_ok=True)  # 3.10 is also linked as 3.1
     terminals = PREFIX / "share/terminfo"
     shutil.rmtree(terminals)
     terminals.symlink_to("/lib/terminfo")
 
 
 def main(pins: list[str]) -> None:
-    scratch = Path(tempfile.mkdtemp())
+    scratch = Path("/tmp/conda")  # conda-meta records it, so it is the same in every build
+    scratch.mkdir()
     with ThreadPoolExecutor(4) as pool:
-        archives = list(pool.map(lambda pin: conda_forge.download(pin, scratch), pins))
+        archives = list(pool.map(lambda pin: downloads.conda_package(pin, scratch), pins))
     asyncio.run(install(archives, scratch / "cache"))
     prune()
 

@@ -1,0 +1,58 @@
+"""Runs `builder` as a user does."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+TF28, TF214 = "tf-2.8-cuda11.2", "tf-2.14-cuda11.8"
+REPOSITORY = "builder-tests"
+
+
+def start(*arguments, program=(sys.executable, "-m", "builder"), cwd=None, **variables):
+    environment = os.environ | {"BUILDER_REPOSITORY": REPOSITORY} | {k: str(v) for k, v in variables.items()}
+    command = [*program, *map(str, arguments)]
+    return subprocess.Popen(
+        command, cwd=cwd, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+
+
+def builder(*arguments, status=0, **options):
+    process = start(*arguments, **options)
+    stdout, stderr = process.communicate()
+    assert process.returncode == status, stdout + stderr
+    assert "Traceback" not in stderr
+    return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+
+def by_id(report):
+    return {check["id"]: check for check in report["checks"]}
+
+
+def checks(image, status, *arguments):
+    return by_id(json.loads(builder("test", image, "--json", *arguments, status=status).stdout))
+
+
+def having(status, found):
+    return {name for name, check in found.items() if check["status"] == status}
+
+
+def copy_of(name, folder, edit_lock=None):
+    """A catalog image in a folder of the user's."""
+    shutil.copytree(ROOT / "images" / name, folder)
+    if edit_lock:
+        path = folder / "image.lock.json"
+        lock = json.loads(path.read_text())
+        edit_lock(lock)
+        path.write_text(json.dumps(lock))
+    return folder
+
+
+def shrink(lock):
+    """Leaves one small download of each kind, for builds that are about something else."""
+    portable = lock["stack"]["portable"]
+    portable["packages"] = [package for package in portable["packages"] if "nvcc" in package.get("name", "")]
+    lock["wheels"] = [wheel for wheel in lock["wheels"] if wheel["name"] == "six"]

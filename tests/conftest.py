@@ -1,0 +1,25 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = ["builder.suites.plugin"]
+
+settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """--image runs the image suites and nothing else. Without it they have no image."""
+    wanted = bool(config.getoption("image"))
+    others = [item for item in items if bool(item.get_closest_marker("check")) != wanted]
+    config.hook.pytest_deselected(items=others)
+    items[:] = [item for item in items if item not in others]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("check"):
+        report.outcome, report.longrepr = "failed", f"CI skips nothing: {report.longrepr[2]}"
+    return report

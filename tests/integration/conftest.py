@@ -1,0 +1,34 @@
+import docker
+import pytest
+
+from builder.engine.bases import Bases
+from builder.settings.network import Network
+from tests.command import REPOSITORY, TF28
+from tests.integration.engine import build, quiet_progress
+
+
+@pytest.fixture(scope="session")
+def client():
+    try:
+        client = docker.from_env(timeout=900)
+    except docker.errors.DockerException as error:
+        pytest.skip(f"no Docker engine: {error}")
+    yield client
+    # The layers stay as cache, which makes the next run quick.
+    for image in client.images.list(REPOSITORY):
+        for tag in image.tags:
+            if tag.startswith(f"{REPOSITORY}:"):
+                client.images.remove(tag, noprune=True)
+
+
+@pytest.fixture(scope="session")
+def debian(client):
+    """Tests contact no registry, so this is bootstrapped unless the engine has debian:12-slim."""
+    with quiet_progress() as progress:
+        return Bases(client.api, Network.of_host(), progress, may_pull=False).debian()
+
+
+@pytest.fixture(scope="session")
+def tf28(debian):
+    """The one real image of the quick tests."""
+    return build(TF28, "portable")

@@ -1,0 +1,71 @@
+"""What the integration tests do with Docker besides running builder."""
+
+import io
+import json
+import os
+import re
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+
+from builder import render
+from builder.catalog.images import find_one
+from builder.engine.build import build_image
+from builder.progress import Progress
+from builder.settings.network import Network
+from tests.command import TF28, builder
+
+
+def quiet_progress():
+    return Progress(Console(file=io.StringIO()), Path(os.devnull), str)
+
+
+def build(name, flavor, *arguments, **options):
+    result = builder("build", name, "--flavor", flavor, "--no-pull", "--json", *arguments, **options)
+    (built,) = json.loads(result.stdout)
+    return built | {"stderr": result.stderr}
+
+
+def build_dockerfile(client, text, arguments, files=None):
+    """With builder's install scripts in the context, and the host's network settings."""
+    context = render.context(TF28, find_one(TF28).current_lock(), "portable") | {"Dockerfile": text} | (files or {})
+    with quiet_progress() as progress:
+        return build_image(client.api, context, arguments | Network.of_host().build_arguments(), progress, "host")
+
+
+def shell(client, image, script, **options):
+    output = client.containers.run(image, ["sh", "-c", script], remove=True, **({"network_mode": "none"} | options))
+    return output.decode()
+
+
+@contextmanager
+def changed(client, image, script, volumes=None, **environment):
+    """A copy of the image with one thin layer on top."""
+    container = client.containers.run(image, ["sh", "-ec", script], detach=True, network_mode="none", volumes=volumes)
+    try:
+        assert container.wait()["StatusCode"] == 0, container.logs().decode()
+        copy = container.commit(changes=[f"ENV {name}={value}" for name, value in environment.items()])
+    finally:
+        container.remove(force=True)
+    try:
+        yield copy.id
+    finally:
+        client.images.remove(copy.id, force=True, noprune=True)
+
+
+def assert_no_trace(client, built, *secrets):
+    """Of the secrets, in any image's metadata, this image's files, the log or the output."""
+    metadata = [json.dumps(client.api.inspect_image(image)) for image in client.api.images(all=True, quiet=True)]
+    history = json.dumps(client.api.history(built["id"]))
+    assert "BUILDER_CA" not in history
+    for secret in secrets:
+        assert not [text for text in [*metadata, history] if secret in text]
+        search = f"grep -rlF -e '{secret}' /etc /var /root /tmp /opt/builder /opt/python/conda-meta /opt/python/ssl"
+        assert not shell(client, built["id"], f"{search} /opt/python/lib/*/site-packages/*-info || true")
+    assert secrets[0] not in Path(built["log"]).read_text() + built["stderr"]
+
+
+def line_of(certificate):
+    """The last full line of the last certificate, which is part of its signature."""
+    return re.findall(r"^[A-Za-z0-9+/]{64}$", certificate, re.MULTILINE)[-1]

@@ -1,0 +1,76 @@
+"""A build behind a proxy, with private mirrors and a private CA, all on loopback."""
+
+import re
+
+import pytest
+import trustme
+from pypi_simple import PYPI_SIMPLE_ENDPOINT
+from rattler import Channel
+
+from builder.engine.bootstrap import bootstrap
+from builder.settings.network import Network
+from tests.command import REPOSITORY, TF28, builder, copy_of, shrink
+from tests.integration.engine import assert_no_trace, build, line_of, shell
+from tests.servers import PASSWORD, Proxy, mirror_of, serve
+
+pytestmark = pytest.mark.docker
+
+
+@pytest.fixture
+def upstreams(client, debian):
+    archive = re.search(r"https?://\S+?/debian/", shell(client, debian, "apt-get update --print-uris"))[0]
+    return {"simple": PYPI_SIMPLE_ENDPOINT, "conda-forge": str(Channel("conda-forge").base_url), "debian": archive}
+
+
+def test_settings_of_pip_and_conda_are_honoured_and_leave_no_trace(client, upstreams, tmp_path):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "company.pem")
+    with serve(mirror_of(upstreams), authority) as mirror, serve(Proxy) as proxy:
+        pip = f"[global]\nindex-url = {mirror.url_with_login}/simple\n"
+        (tmp_path / "pip.conf").write_text(pip)
+        (tmp_path / "condarc").write_text(
+            f"channel_alias: {mirror.url_with_login}\nssl_verify: {tmp_path}/company.pem\n"
+        )
+        built = build(
+            copy_of(TF28, tmp_path / "small", shrink),
+            "portable",
+            "--no-test",
+            "--no-cache",
+            PIP_CONFIG_FILE=tmp_path / "pip.conf",
+            CONDARC=tmp_path / "condarc",
+            BUILDER_APT_MIRROR=f"{mirror.url_with_login}/debian",
+            https_proxy=proxy.url_with_login,
+            no_proxy="127.0.0.1",
+        )
+    asked = "\n".join(mirror.seen)
+    assert all(
+        path in asked for path in ["/simple/six/", "/conda-forge/linux-64/python-3.9", "/debian/pool/main/l/lbzip2"]
+    )
+    assert proxy.seen, "the index points at files on another server, which only the proxy should be asked for"
+    assert "building on the host's" in built["stderr"]
+    assert shell(client, built["id"], "python -c 'import six; print(six.__version__)'") == "1.16.0\n"
+    assert_no_trace(
+        client, built, PASSWORD, line_of(authority.cert_pem.bytes().decode()), mirror.address, proxy.address
+    )
+
+
+def test_mirror_with_an_unknown_ca_is_not_trusted(upstreams):
+    with serve(mirror_of(upstreams), trustme.CA()) as mirror:
+        arguments = ["build", TF28, "--flavor", "portable", "--no-pull", "--no-cache"]
+        error = builder(*arguments, BUILDER_APT_MIRROR=f"{mirror.url_with_login}/debian", status=3).stderr
+    assert "BUILDER_CA_BUNDLE" in error
+    assert not mirror.seen
+
+
+@pytest.mark.slow
+def test_base_is_bootstrapped_from_a_mirror_and_does_not_keep_it(client, upstreams, tmp_path, monkeypatch):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "company.pem")
+    tag = f"{REPOSITORY}:bootstrapped"
+    with serve(mirror_of(upstreams), authority) as mirror:
+        monkeypatch.setenv("BUILDER_APT_MIRROR", f"{mirror.url_with_login}/debian")
+        monkeypatch.setenv("CURL_CA_BUNDLE", str(tmp_path / "company.pem"))
+        bootstrap(client.api, tag, Network.of_host(), lambda line: None)
+    assert any("/libc6_" in path for path in mirror.seen)
+    assert not shell(client, tag, f"grep -rlF -e {PASSWORD} -e {mirror.address} /etc /var; find /var -name '127.*'")
+    assert upstreams["debian"] in shell(client, tag, "apt-get update --print-uris")

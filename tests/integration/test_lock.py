@@ -1,0 +1,55 @@
+"""Locks against the real package index."""
+
+import json
+
+import pytest
+
+from tests.command import ROOT, TF28, TF214, builder
+
+
+def spec(tmp_path, text):
+    (tmp_path / "image.yaml").write_text(text)
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", [TF28, TF214])
+def test_committed_lock_is_what_its_spec_resolves_to(tmp_path, name):
+    committed = ROOT / "images" / name
+    builder("lock", spec(tmp_path, (committed / "image.yaml").read_text()))
+    assert (tmp_path / "image.lock.json").read_bytes() == (committed / "image.lock.json").read_bytes()
+
+
+def test_spec_chooses_python_and_goes_without_tensorrt(tmp_path):
+    folder = spec(tmp_path, "frameworks:\n  tensorflow: 2.8.4\npython: 3.7\ntensorrt: false\n")
+    dockerfile = builder("render", folder).stdout
+    assert "linux-64/python-3.7." in dockerfile
+    assert "numpy==1.21.6@" in dockerfile
+    assert "libnvinfer" not in dockerfile
+
+    spec(tmp_path, "frameworks:\n  tensorflow: 2.8.4\npython: 3.10\n")
+    assert "image.lock.json" in builder("render", "--check", folder, status=1).stderr
+    assert json.loads(builder("show", folder, "--json").stdout)["python"] == "3.10"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "remedy"),
+    [
+        ("2.8.4\npython: 3.11", 3, 'Write `python: "3.10"`'),
+        ("2.8.4\npython: 3.1", 3, 'Write `python: "3.10"`'),
+        ("2.8.4\ncuda: 11.8", 3, "built for CUDA 11.2"),
+        ("2.8.4\n\ncudnn: 9.1", 4, "Remove this line to get cuDNN 8.1.0.77"),
+        ("2.8.9", 2, "Nearest: 2.8.3, 2.8.4, 2.9.0"),
+        ("2.8.4\nas_of: 2020-01-01", 3, "Choose another `python` or `as_of`"),
+    ],
+)
+def test_impossible_spec_gets_file_line_and_remedy(tmp_path, text, line, remedy):
+    error = builder("lock", spec(tmp_path, f"frameworks:\n  tensorflow: {text}\n"), status=2).stderr
+    assert f"{tmp_path}/image.yaml:{line}  " in error
+    assert remedy in error
+    assert [path.name for path in tmp_path.iterdir()] == ["image.yaml"]
+
+
+def test_dockerfile_of_the_users_is_not_overwritten(tmp_path):
+    (tmp_path / "Dockerfile.nvidia").write_text("FROM mine\n")
+    assert "in the way" in builder("lock", spec(tmp_path, "frameworks: {tensorflow: 2.8.4}"), status=2).stderr
+    assert (tmp_path / "Dockerfile.nvidia").read_text() == "FROM mine\n"

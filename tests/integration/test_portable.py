@@ -1,0 +1,113 @@
+"""The real TensorFlow 2.8.4 wheel on NVIDIA's real libraries."""
+
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from builder.catalog.images import find_one
+from builder.diagnose.gpu import why_no_gpu
+from builder.engine.container import start
+from builder.frameworks import FRAMEWORKS
+from builder.settings.network import Network
+from builder.suites.probing import ProbeDied, Prober
+from builder.suites.workload import assert_computes
+from tests.command import REPOSITORY, ROOT, TF28, builder, by_id, checks, having
+from tests.integration.engine import changed, shell
+
+pytestmark = pytest.mark.docker
+LIBRARIES = "/usr/local/cuda/lib64"
+
+
+def test_build_ends_with_tensorflow_registering_the_gpu(client, tf28):
+    found = by_id(tf28["report"])
+    assert having("skipped", found) == {"tensorrt", "execution"}
+    assert not having("failed", found)
+    assert "TensorFlow 2.8.4 registers the GPU" in found["rehearsal"]["detail"]
+    assert found["cudnn"]["detail"] == "8.1.0, built for CUDA 11.2"
+    assert found["library:libcusparse.so.11"]["detail"].startswith("11.4.1 ")
+    assert found["library:libcudnn_cnn_infer.so.8"]["status"] == "passed"
+    assert client.images.get(f"{REPOSITORY}:{TF28}-portable").id == tf28["id"]
+    assert "Successfully built" in Path(tf28["log"]).read_text()
+
+
+def test_image_states_its_lock_and_asks_for_the_gpu(client, tf28):
+    config = client.images.get(tf28["id"]).attrs["Config"]
+    assert config["Labels"]["builder.lock"] == find_one(TF28).current_lock().digest
+    wanted = {
+        "NVIDIA_VISIBLE_DEVICES=all",
+        "NVIDIA_DRIVER_CAPABILITIES=compute,utility",
+        "NVIDIA_REQUIRE_CUDA=cuda>=11.0",
+    }
+    assert wanted <= set(config["Env"])
+
+
+def test_image_keeps_licences_and_no_tools_or_driver(client, tf28):
+    assert "NVIDIA_EULA" in shell(client, tf28["id"], "ls /usr/local/cuda/licenses/cudatoolkit")
+    assert not shell(client, tf28["id"], "ls -A /tmp; command -v uv lbzip2; ldconfig -p | grep libcuda.so; true")
+    assert "No broken requirements" in shell(client, tf28["id"], "pip check")
+
+
+def test_added_binaries_need_no_newer_glibc_than_ubuntu_18_04_has(client, tf28):
+    """/opt/python is the same in both flavors, and uv runs in both."""
+    installer = "/opt/builder/with-settings python /opt/builder/fetch_tools.py /tmp/uv uv >/dev/null"
+    binaries = r"find /opt/python /tmp/uv -type f \( -name '*.so*' -o -path '*/bin/*' \)"
+    scan = binaries + r" -exec env LC_ALL=C grep -aHoE 'GLIBC_2\.[0-9]+' {} +"
+    settings = Network.of_host().build_arguments()
+    output = shell(client, tf28["id"], f"{installer} && {scan}", environment=settings, network_mode="host")
+    needed = {(path, int(symbol.split(".")[1])) for path, symbol in (line.split(":") for line in output.splitlines())}
+    assert {"/tmp/uv/bin/uv", "/opt/python/bin/python3.9"} <= {path for path, _ in needed}
+    assert not [entry for entry in needed if entry[1] > 27]
+
+
+def test_removed_library_fails_by_name(client, tf28, tmp_path):
+    with changed(client, tf28["id"], f"rm {LIBRARIES}/libcusparse*") as broken:
+        result = builder("test", broken, "--junit", tmp_path / "junit.xml", status=1)
+    failed = [line for line in result.stdout.splitlines() if "FAILED" in line]
+    assert len(failed) == 3
+    assert all("libcusparse.so.11" in line for line in failed)
+    assert "would use no GPU" in failed[-1]
+    assert ElementTree.parse(tmp_path / "junit.xml").find("testsuite").get("failures") == "3"
+
+
+def test_each_fault_fails_its_own_check(client, tf28):
+    faults = f"""
+        cd {LIBRARIES}
+        rm libcudnn_adv_train.so* libnvrtc-builtins* ../nvvm/libdevice/* ../bin/ptxas
+        ln -sf libcufft.so.10 libcusolver.so.11
+        truncate -s 100000 libcupti.so.11.2
+        mv libcurand* /opt/python/lib/
+    """
+    with changed(client, tf28["id"], faults, LD_LIBRARY_PATH="/usr/local/cuda/lib64/stubs") as broken:
+        # ctypes finds cuRAND through the interpreter's RPATH. TensorFlow does not, and neither may the check.
+        shell(client, broken, "python -c \"import ctypes; ctypes.CDLL('libcurand.so.10')\"")
+        found = checks(broken, 1)
+    libraries = ["libcudnn_adv_train.so.8", "libcusolver.so.11", "libcupti.so.11.2", "libcurand.so.10"]
+    others = {"ldconfig", "library-path", "nvrtc", "ptxas", "libdevice", "rehearsal"}
+    assert having("failed", found) == others | {f"library:{name}" for name in libraries}
+    assert "some other library" in found["library:libcusolver.so.11"]["detail"]
+    assert "SIGBUS" in found["library:libcupti.so.11.2"]["detail"]
+    assert "builtins" in found["nvrtc"]["detail"]
+
+
+def test_pytest_runs_the_suites_directly_and_can_require_a_gpu(tf28):
+    command = [sys.executable, "-m", "pytest", "tests/", "--image", tf28["tag"], "--require-gpu", "-rpf", "--tb=line"]
+    output = subprocess.run(command, cwd=ROOT, text=True, capture_output=True).stdout
+    assert "PASSED tests/test_image.py::test_framework_registers_the_stand_in_gpu" in output
+    assert "tests/unit" not in output
+    assert ("a GPU is required" in output) == bool(why_no_gpu())
+
+
+def test_gpu_work_never_passes_on_the_cpu(client, tf28):
+    with start(client.api, tf28["id"]) as container, pytest.raises(ProbeDied, match="GPU"):
+        assert_computes(Prober(container, 120), FRAMEWORKS["tensorflow"], "GPU")
+
+
+def test_probe_that_hangs_fails(client, tf28):
+    with start(client.api, tf28["id"]) as container:
+        prober = Prober(container, 1)
+        container.put("/tmp/builder-checks/builder_probes", {"hang.py": "import time\ndef go(): time.sleep(60)"})
+        with pytest.raises(ProbeDied, match="did not finish in 1 s"):
+            prober.ask("hang", "go")

@@ -1,0 +1,27 @@
+# Laid out as nvidia/cuda:*-runtime-ubuntu20.04 is, with no curl, wget, Python, bzip2 or compiler.
+ARG BASE
+FROM ${BASE} AS tools
+COPY dockerfiles.j2/install /tmp/builder
+RUN /tmp/builder/with-apt apt-get install -qy --no-install-recommends ca-certificates gnupg2
+
+FROM tools
+ARG SERIES
+ARG PACKAGES
+COPY cuda.asc /etc/apt/trusted.gpg.d/
+RUN echo "deb https://developer.download.nvidia.com/compute/cuda/repos/ubuntu2004/x86_64 /" \
+        >/etc/apt/sources.list.d/cuda.list \
+    && /tmp/builder/with-apt apt-get install -qy --no-install-recommends ${PACKAGES} \
+    && apt-mark hold "libcublas-$(echo "${SERIES}" | tr . -)" \
+    && ln -s "cuda-${SERIES}" /usr/local/cuda \
+    && printf '/usr/local/nvidia/lib\n/usr/local/nvidia/lib64\n' >/etc/ld.so.conf.d/nvidia.conf \
+    && ldconfig \
+    && mkdir /opt/nvidia \
+    && printf '#!/bin/sh\necho "== CUDA =="\nexec "$@"\n' >/opt/nvidia/nvidia_entrypoint.sh \
+    && chmod +x /opt/nvidia/nvidia_entrypoint.sh \
+    && rm -r /tmp/builder
+ENV PATH=/usr/local/nvidia/bin:/usr/local/cuda/bin:${PATH} \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
+    NVIDIA_REQUIRE_CUDA="cuda>=${SERIES}" \
+    NVIDIA_VISIBLE_DEVICES=all \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility
+ENTRYPOINT ["/opt/nvidia/nvidia_entrypoint.sh"]

@@ -1,0 +1,73 @@
+"""Makes the repositories, serves them over TLS behind a password, and builds the base from them."""
+
+import json
+import os
+import shutil
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import trustme
+import yaml
+
+from builder.catalog.images import find_one
+from tests.integration.engine import build_dockerfile
+from tests.servers import PrivateFiles, serve
+
+HERE = Path(__file__).parent
+PACKAGES = yaml.safe_load((HERE / "packages.yaml").read_text())
+CUDA, MACHINE_LEARNING = PACKAGES
+
+
+@contextmanager
+def stand_in(client, debian, folder, name, real=None):
+    """Yields the settings with which `builder build NAME --flavor nvidia --no-pull` uses it."""
+    stack = find_one(name).current_lock().stack
+    served = folder / "compute"
+    served.mkdir()
+    _make_repositories(client, debian, served, real)
+    authority = trustme.CA()
+    host_roots = Path(os.environ.get("SSL_CERT_FILE", "/etc/ssl/certs/ca-certificates.crt")).read_text()
+    (folder / "ca.pem").write_text(host_roots + authority.cert_pem.bytes().decode())
+
+    with serve(partial(PrivateFiles, directory=served), authority) as server:
+        settings = {
+            "BUILDER_NVIDIA_MIRROR": server.url_with_login,
+            "BUILDER_NVIDIA_KEY": (served / MACHINE_LEARNING / "fingerprint").read_text(),
+            "BUILDER_CA_BUNDLE": str(folder / "ca.pem"),
+            # Not NVIDIA's own name, which a real build on this engine would then pick up.
+            "BUILDER_REGISTRY_MIRROR": server.address,
+        }
+        suffix = stack.cuda.replace(".", "-")
+        installed = [
+            f"{p['name']}={p['version']}" for p in PACKAGES[CUDA] if p.get("base") and p["name"].endswith(suffix)
+        ]
+        arguments = {
+            "BASE": os.environ.get("STAND_IN_BASE", debian),
+            "SERIES": stack.cuda,
+            "PACKAGES": " ".join(installed),
+        }
+        with patch.dict(os.environ, settings):
+            key = {"cuda.asc": (served / CUDA / "3bf863cc.pub").read_text()}
+            base = build_dockerfile(client, (HERE / "base.Dockerfile").read_text(), arguments, key)
+        tag = f"{server.address}/{stack.nvidia.base.image}"
+        client.images.get(base).tag(tag)
+        try:
+            yield settings
+        finally:
+            client.images.remove(tag, force=True)
+            shutil.rmtree(served)
+
+
+def _make_repositories(client, debian, output, real):
+    packager = build_dockerfile(client, (HERE / "packager.Dockerfile").read_text(), {"BASE": debian})
+    client.containers.run(
+        packager,
+        ["python3", "-B", "/source/make_repositories.py", json.dumps(PACKAGES), "/output", *["/real"] * bool(real)],
+        volumes=[f"{HERE}:/source:ro", f"{output}:/output", *[f"{real}:/real:ro"] * bool(real)],
+        user=os.getuid(),
+        environment={"HOME": "/tmp"},
+        network_mode="none",
+        remove=True,
+    )

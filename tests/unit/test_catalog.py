@@ -1,0 +1,107 @@
+"""What is committed in images/, and the commands that only read it."""
+
+import json
+import re
+
+import pytest
+
+from builder.catalog.images import Image, catalog
+from builder.engine.build import step_titles
+from builder.fields import FLAVORS
+from tests.command import ROOT, TF28, TF214, builder, copy_of
+
+
+def test_committed_dockerfiles_are_current():
+    assert f"{2 * len(catalog())} Dockerfiles are up to date" in builder("render", "--check").stdout
+
+
+def test_edited_dockerfile_is_stale(tmp_path):
+    folder = copy_of(TF28, tmp_path / TF28)
+    with (folder / "Dockerfile.portable").open("a") as file:
+        file.write("RUN true\n")
+    error = builder("render", "--check", folder, status=1).stderr
+    assert "Dockerfile.portable" in error
+    assert "Dockerfile.nvidia" not in error
+
+
+def test_list_has_the_fixed_keys():
+    (entry,) = json.loads(builder("list", "TF-2.8*", "--json").stdout)
+    wanted = {"name": TF28, "frameworks": {"tensorflow": "2.8.4"}, "python": "3.9", "cuda": "11.2"}
+    assert (wanted | {"cudnn": "8.1.0.77", "tensorrt": "7.2.2"}).items() <= entry.items()
+
+
+def test_list_sorts_versions_as_numbers():
+    listing = builder("list").stdout
+    assert listing.index(TF28) < listing.index(TF214)
+
+
+def test_show_gives_each_pin_its_evidence():
+    assert re.search(r"libnvinfer7=7\.2\.2-1\+cuda11\.0 +recipe: tensorflow/serving", builder("show", TF28).stdout)
+
+
+@pytest.mark.parametrize("command", ["list", "show", "render", "build", "lock"])
+def test_unknown_name_gets_the_nearest(command):
+    assert f"Nearest: {TF28}" in builder(command, "tf-2.8-cuda11.3", status=2).stderr
+
+
+@pytest.mark.parametrize("image", catalog(), ids=lambda image: image.name)
+def test_locks_and_dockerfiles_hold_no_address_but_nvidias(image):
+    for path in [image.lock_path, *map(image.dockerfile_path, FLAVORS)]:
+        assert set(re.findall(r"https?://([^/\s]+)", path.read_text())) <= {"developer.download.nvidia.com"}
+
+
+def test_cudnn_is_held_before_the_second_repository_is_known():
+    dockerfile = builder("render", TF28).stdout
+    assert dockerfile.index("apt-mark hold libcudnn8") < dockerfile.index("machine-learning/repos/ubuntu1804")
+    assert "cuda-keyring" not in dockerfile
+
+
+@pytest.mark.parametrize("flavor", FLAVORS)
+def test_images_on_one_stack_share_every_step_up_to_python(flavor, tmp_path):
+    def other_packages(lock):
+        lock["wheels"].pop()
+
+    ours, theirs = (
+        builder("render", name, "--flavor", flavor).stdout
+        for name in [TF28, copy_of(TF28, tmp_path / "x", other_packages)]
+    )
+    assert ours != theirs
+    shared = re.compile(r"^ARG .*^COPY --from=python", re.MULTILINE | re.DOTALL)
+    assert shared.search(ours)[0] == shared.search(theirs)[0]
+
+
+def test_steps_are_numbered_as_the_engine_numbers_them():
+    assert step_titles("# Header\n\nARG A\n\n# One\nFROM a\nCOPY b \\\n c\n\n# Two\n# Why\nRUN d\n") == {
+        2: "One",
+        4: "Two",
+    }
+
+
+def test_output_is_a_whole_context_and_overwrites_nothing(tmp_path):
+    builder("render", TF28, "--output", tmp_path)
+    for script in re.findall(r"/opt/builder/(\S+)", (tmp_path / "Dockerfile").read_text()):
+        assert (tmp_path / "dockerfiles.j2/install" / script).stat().st_mode & 0o111
+    assert "not empty" in builder("render", TF28, "--output", tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize("text", ["$(id)", "1\nRUN id", "1\n", '1"', "1 ; id"])
+def test_lock_cannot_put_a_command_in_a_dockerfile(tmp_path, text):
+    def inject(lock):
+        lock["wheels"][0]["version"] = text
+
+    assert "wheels.0.version" in builder("render", copy_of(TF28, tmp_path / "x", inject), status=2).stderr
+
+
+@pytest.mark.parametrize(("text", "said"), [('{"format": 2}', "Upgrade builder"), ('{"format": 1, "sp', "is damaged")])
+def test_unreadable_lock_is_reported_and_kept(tmp_path, text, said):
+    lock = copy_of(TF28, tmp_path / "x") / "image.lock.json"
+    lock.write_text(text)
+    assert said in builder("show", lock.parent, status=2).stderr
+    assert lock.read_text() == text
+
+
+def test_format_1_opens_whole():
+    image = Image(ROOT / "tests/fixtures/format-1/image.yaml")
+    lock = image.current_lock()
+    assert lock.model_dump(mode="json", exclude_defaults=True) == json.loads(image.lock_path.read_text())
+    assert lock.digest == "sha256:69b4ac7a471fdaa9ba2f556af82b07ecb8c168d248ed521e65004644dedbfc5d"

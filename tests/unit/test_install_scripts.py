@@ -1,0 +1,102 @@
+"""dockerfiles.j2/install, as far as it runs outside an image."""
+
+import hashlib
+import importlib
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from builder.locations import INSTALL_SCRIPTS
+from tests.servers import Handler, serve
+
+DATA = bytes(range(256)) * 1000
+PIN = f"linux-64/a-1-0.conda@sha256:{hashlib.sha256(DATA).hexdigest()}"
+
+
+@pytest.fixture
+def download(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(INSTALL_SCRIPTS)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    module = importlib.import_module("downloads")
+    monkeypatch.setattr(module, "PAUSES", (0, 0))
+
+    def download(answer):
+        class Channel(Handler):
+            def do_GET(self):
+                if self.admits():
+                    answer(self, len(self.server.seen))
+
+        with serve(Channel) as server:
+            monkeypatch.setenv("BUILDER_CONDA_FORGE", server.url_with_login)
+            return module.conda_package(PIN, tmp_path).read_bytes()
+
+    return download
+
+
+def cut_short(handler):
+    handler.reply(200, DATA[:1000], Content_Length=len(DATA))
+
+
+def test_download_that_is_cut_short_is_resumed(download):
+    def answer(handler, attempt):
+        if attempt == 1:
+            cut_short(handler)
+        else:
+            handler.reply(206, DATA[int(handler.headers["Range"][6:-1]) :])
+
+    assert download(answer) == DATA
+
+
+def test_download_starts_again_where_the_server_takes_no_ranges(download):
+    assert download(lambda handler, attempt: cut_short(handler) if attempt < 3 else handler.reply(200, DATA)) == DATA
+
+
+def test_network_that_keeps_dropping_is_not_taken_for_a_wrong_hash(download):
+    with pytest.raises(SystemExit, match="download failed"):
+        download(lambda handler, attempt: cut_short(handler))
+
+
+def test_other_bytes_are_refused(download):
+    with pytest.raises(SystemExit, match="hash mismatch"):
+        download(lambda handler, attempt: handler.reply(200, DATA[1:]))
+
+
+def run(script, *arguments, text="", **variables):
+    command = ["sh", INSTALL_SCRIPTS / script, *arguments]
+    environment = {"PATH": os.environ["PATH"]} | variables
+    return subprocess.run(command, input=text, env=environment, text=True, capture_output=True, check=True).stdout
+
+
+def test_settings_stay_text_and_their_files_go(tmp_path):
+    value = f"https://m.invalid/$(touch {tmp_path}/x)'\"\\n;*"
+    output = run("with-settings", "printenv", "PIP_INDEX_URL", "SSL_CERT_FILE", FTP_PROXY=f"PIP_INDEX_URL={value}")
+    index, bundle = output.splitlines()
+    assert index == value
+    assert not Path(bundle).exists()
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_real_ftp_proxy_is_no_setting():
+    assert "proxy.invalid" not in run("with-settings", "env", FTP_PROXY="http://proxy.invalid/?a=b")
+
+
+@pytest.mark.parametrize(
+    ("source", "mirrored"),
+    [
+        ("deb [arch=amd64] http://a.invalid/debian bookworm main", "deb [arch=amd64] http://m/d&|1 bookworm main\n"),
+        ("URIs: http://a.invalid/ubuntu/\nSuites: noble\n", "URIs: http://m/u\nSuites: noble\n"),
+        ("deb https://developer.download.nvidia.com/compute/cuda/repos/x /", "deb http://m/n/cuda/repos/x /\n"),
+        ("deb http://a.invalid/debian-security bookworm-security main", ""),
+        ("URIs: http://a.invalid/debian-security", "URIs: http://a.invalid/debian-security\nEnabled: no\n"),
+        ("deb http://a.invalid/other stable main", "deb http://a.invalid/other stable main\n"),
+    ],
+)
+def test_sources_in_both_syntaxes_go_to_their_mirrors(source, mirrored):
+    mirrors = {
+        "BUILDER_APT_MIRROR": "http://m/d&|1",
+        "BUILDER_UBUNTU_MIRROR": "http://m/u",
+        "BUILDER_NVIDIA_MIRROR": "http://m/n",
+    }
+    assert run("mirror-sources", text=source, **mirrors) == mirrored
