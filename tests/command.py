@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +17,14 @@ def start(*arguments, program=(sys.executable, "-m", "builder"), cwd=None, **var
     environment = os.environ | {"BUILDER_REPOSITORY": REPOSITORY} | {k: str(v) for k, v in variables.items()}
     command = [*program, *map(str, arguments)]
     return subprocess.Popen(
-        command, cwd=cwd, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        command,
+        cwd=cwd,
+        env=environment,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        # A background job inherits an ignored SIGINT; a user's terminal does not.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
@@ -52,7 +60,5 @@ def copy_of(name, folder, edit_lock=None):
 
 
 def shrink(lock):
-    """Leaves one small download of each kind, for builds that are about something else."""
-    portable = lock["stack"]["portable"]
-    portable["packages"] = [package for package in portable["packages"] if "nvcc" in package.get("name", "")]
+    """Leaves one small package in the last layer, for builds that are about something else."""
     lock["wheels"] = [wheel for wheel in lock["wheels"] if wheel["name"] == "six"]

@@ -71,7 +71,7 @@ RULES = (
         "Choose another `python` or `as_of` in image.yaml.",
     ),
     Rule(
-        rf"^(?!retrying).*({NETWORK}|does not have a Release file)",
+        rf"^(?!retrying|.: Some index files).*({NETWORK}|does not have a Release file)",
         Lacking,
         "a download failed, and so did its retries",
         "Check the network and the proxy and mirror settings, then run this again: finished steps are kept.",

@@ -22,6 +22,13 @@ def upstreams(client, debian):
     return {"simple": PYPI_SIMPLE_ENDPOINT, "conda-forge": str(Channel("conda-forge").base_url), "debian": archive}
 
 
+def only_small_downloads(lock):
+    shrink(lock)
+    portable = lock["stack"]["portable"]
+    portable["packages"] = [package for package in portable["packages"] if "nvcc" in package.get("name", "")]
+
+
+@pytest.mark.slow
 def test_settings_of_pip_and_conda_are_honoured_and_leave_no_trace(client, upstreams, tmp_path):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "company.pem")
@@ -32,14 +39,15 @@ def test_settings_of_pip_and_conda_are_honoured_and_leave_no_trace(client, upstr
             f"channel_alias: {mirror.url_with_login}\nssl_verify: {tmp_path}/company.pem\n"
         )
         built = build(
-            copy_of(TF28, tmp_path / "small", shrink),
+            copy_of(TF28, tmp_path / "small", only_small_downloads),
             "portable",
             "--no-test",
             "--no-cache",
             PIP_CONFIG_FILE=tmp_path / "pip.conf",
             CONDARC=tmp_path / "condarc",
             BUILDER_APT_MIRROR=f"{mirror.url_with_login}/debian",
-            https_proxy=proxy.url_with_login,
+            # apt takes a server for the proxy if both have one host name.
+            https_proxy=proxy.url_with_login.replace("127.0.0.1", "localhost"),
             no_proxy="127.0.0.1",
         )
     asked = "\n".join(mirror.seen)
@@ -50,7 +58,12 @@ def test_settings_of_pip_and_conda_are_honoured_and_leave_no_trace(client, upstr
     assert "building on the host's" in built["stderr"]
     assert shell(client, built["id"], "python -c 'import six; print(six.__version__)'") == "1.16.0\n"
     assert_no_trace(
-        client, built, PASSWORD, line_of(authority.cert_pem.bytes().decode()), mirror.address, proxy.address
+        client,
+        built,
+        PASSWORD,
+        line_of(authority.cert_pem.bytes().decode()),
+        mirror.address,
+        f"localhost:{proxy.server_port}",
     )
 
 

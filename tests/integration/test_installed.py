@@ -40,7 +40,7 @@ def as_git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+@pytest.mark.parametrize("package", [as_wheel, pytest.param(as_git_url, marks=pytest.mark.slow)])
 def test_installed_builder_builds_and_checks(tf28, source, tmp_path, package):
     environment = tmp_path / "environment"
     run(find_uv_bin(), "venv", "--quiet", "--python", sys.executable, environment)

@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from builder.frameworks import FRAMEWORKS
+from builder.lock.python import solve
+from builder.lock.release import read_release
+from builder.settings.network import Network
 from tests.command import ROOT, TF28, TF214, builder
 
 
@@ -47,6 +51,28 @@ def test_impossible_spec_gets_file_line_and_remedy(tmp_path, text, line, remedy)
     assert f"{tmp_path}/image.yaml:{line}  " in error
     assert remedy in error
     assert [path.name for path in tmp_path.iterdir()] == ["image.yaml"]
+
+
+@pytest.mark.parametrize(("version", "build"), [("3.12", "_cpython"), ("3.13", "_cp313.")])
+def test_python_with_no_shared_pins_is_solved(version, build):
+    files = [package.file for package in solve(version, Network.of_host()).packages]
+    assert [file for file in files if file.startswith(f"linux-64/python-{version}.") and build in file]
+    assert [file for file in files if file.startswith("noarch/pip-")]
+
+
+@pytest.mark.parametrize(
+    ("version", "cuda", "tensorrt", "library"),
+    [
+        ("1.15.5", "10.0", "5.1.5", "libcublas.so.10.0"),
+        ("2.2.3", "10.1", "6.0.1", "libcublas.so.10"),
+        ("2.4.4", "11.0", "7.1.3", "libcusolver.so.10"),
+        ("2.18.1", "12.5", None, "libcudnn.so.9"),
+    ],
+)
+def test_needs_are_read_from_the_wheel(version, cuda, tensorrt, library):
+    needs = read_release(FRAMEWORKS["tensorflow"], version, Network.of_host()).needs
+    assert (needs.cuda, needs.tensorrt) == (cuda, tensorrt)
+    assert library in needs.libraries
 
 
 def test_dockerfile_of_the_users_is_not_overwritten(tmp_path):

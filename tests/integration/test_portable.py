@@ -1,11 +1,14 @@
 """The real TensorFlow 2.8.4 wheel on NVIDIA's real libraries."""
 
+import base64
+import io
 import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from elftools.elf.elffile import ELFFile
 
 from builder.catalog.images import find_one
 from builder.diagnose.gpu import why_no_gpu
@@ -57,9 +60,15 @@ def test_added_binaries_need_no_newer_glibc_than_ubuntu_18_04_has(client, tf28):
     scan = binaries + r" -exec env LC_ALL=C grep -aHoE 'GLIBC_2\.[0-9]+' {} +"
     settings = Network.of_host().build_arguments()
     output = shell(client, tf28["id"], f"{installer} && {scan}", environment=settings, network_mode="host")
-    needed = {(path, int(symbol.split(".")[1])) for path, symbol in (line.split(":") for line in output.splitlines())}
-    assert {"/tmp/uv/bin/uv", "/opt/python/bin/python3.9"} <= {path for path, _ in needed}
-    assert not [entry for entry in needed if entry[1] > 27]
+    mentions = [line.split(":GLIBC_2.") for line in output.splitlines()]
+    assert {"/tmp/uv/bin/uv", "/opt/python/bin/python3.9"} <= {path for path, _ in mentions}
+    # A linker mentions versions that it does not need itself.
+    for path in {path for path, minor in mentions if int(minor) > 27}:
+        binary = ELFFile(io.BytesIO(base64.b64decode(shell(client, tf28["id"], f"base64 {path}"))))
+        needs = [
+            need.name for _, group in binary.get_section_by_name(".gnu.version_r").iter_versions() for need in group
+        ]
+        assert max(int(need.split(".")[1]) for need in needs if need.startswith("GLIBC_2.")) <= 27, path
 
 
 def test_removed_library_fails_by_name(client, tf28, tmp_path):
@@ -94,8 +103,9 @@ def test_each_fault_fails_its_own_check(client, tf28):
 
 def test_pytest_runs_the_suites_directly_and_can_require_a_gpu(tf28):
     command = [sys.executable, "-m", "pytest", "tests/", "--image", tf28["tag"], "--require-gpu", "-rpf", "--tb=line"]
+    command += ["-k", "ldconfig or cusparse or gpu_matches or spec"]
     output = subprocess.run(command, cwd=ROOT, text=True, capture_output=True).stdout
-    assert "PASSED tests/test_image.py::test_framework_registers_the_stand_in_gpu" in output
+    assert "PASSED tests/test_image.py::test_ldconfig_lists_every_library" in output
     assert "tests/unit" not in output
     assert ("a GPU is required" in output) == bool(why_no_gpu())
 

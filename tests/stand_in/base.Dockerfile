@@ -8,7 +8,9 @@ FROM tools
 ARG SERIES
 ARG PACKAGES
 COPY cuda.asc /etc/apt/trusted.gpg.d/
-RUN echo "deb https://developer.download.nvidia.com/compute/cuda/repos/ubuntu2004/x86_64 /" \
+# Debian's sources go: these builds need nothing from the distribution, and reading its lists is slow.
+RUN rm -f /etc/apt/sources.list /etc/apt/sources.list.d/* \
+    && echo "deb https://developer.download.nvidia.com/compute/cuda/repos/ubuntu2004/x86_64 /" \
         >/etc/apt/sources.list.d/cuda.list \
     && /tmp/builder/with-apt apt-get install -qy --no-install-recommends ${PACKAGES} \
     && apt-mark hold "libcublas-$(echo "${SERIES}" | tr . -)" \
