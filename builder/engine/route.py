@@ -12,7 +12,9 @@ from builder.settings.network import Network
 
 def needs_host_network(api: docker.APIClient, debian_image: str, network: Network) -> bool:
     """True for an engine with no bridge or a firewalled one, and for a proxy or mirror on loopback."""
-    return not _reaches(api, debian_image, network, "default") and _reaches(api, debian_image, network, "host")
+    by_default = _unreachable(api, debian_image, network, "default")
+    # Counted, so that one server that is down for both does not decide it.
+    return by_default > 0 and _unreachable(api, debian_image, network, "host") < by_default
 
 
 def check_exists(api: docker.APIClient, name: str) -> None:
@@ -21,13 +23,13 @@ def check_exists(api: docker.APIClient, name: str) -> None:
         raise BadInput(f"the engine has no network named {name!r}", f"It has {', '.join(names)}.")
 
 
-def _reaches(api: docker.APIClient, image: str, network: Network, name: str) -> bool:
+def _unreachable(api: docker.APIClient, image: str, network: Network, name: str) -> int:
     urls = [re.sub(r"://[^/]*@", "://", url) for url in network.urls]
     if "BUILDER_APT_MIRROR" not in network.addresses:
         urls.append("apt")
     script = Path(__file__).with_name("reach.sh").read_text()
     try:
         with start(api, image, network=name, environment=network.proxies) as container:
-            return container.run(["bash", "-c", script, "reach.sh", *urls]).status == 0
+            return len(container.run(["bash", "-c", script, "reach.sh", *urls]).stdout.splitlines())
     except (CannotStart, docker.errors.NotFound):
-        return False
+        return len(urls)

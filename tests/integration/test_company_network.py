@@ -8,10 +8,11 @@ from pypi_simple import PYPI_SIMPLE_ENDPOINT
 from rattler import Channel
 
 from builder.engine.bootstrap import bootstrap
+from builder.engine.route import needs_host_network
 from builder.settings.network import Network
 from tests.command import REPOSITORY, TF28, builder, copy_of, shrink
 from tests.integration.engine import assert_no_trace, build, line_of, shell
-from tests.servers import PASSWORD, Proxy, mirror_of, serve
+from tests.servers import PASSWORD, Handler, Proxy, closed_address, mirror_of, serve
 
 pytestmark = pytest.mark.docker
 
@@ -65,6 +66,16 @@ def test_settings_of_pip_and_conda_are_honoured_and_leave_no_trace(client, upstr
         mirror.address,
         f"localhost:{proxy.server_port}",
     )
+
+
+def test_host_network_is_chosen_only_where_it_reaches_more(client, debian):
+    def chosen(**addresses):
+        return needs_host_network(client.api, debian, Network(addresses=addresses))
+
+    down = f"http://{closed_address()}"
+    with serve(Handler) as mirror:
+        assert chosen(BUILDER_APT_MIRROR=mirror.url_with_login, PIP_EXTRA_INDEX_URL=down)
+    assert not chosen(BUILDER_APT_MIRROR=down)
 
 
 def test_mirror_with_an_unknown_ca_is_not_trusted(upstreams):
