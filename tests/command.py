@@ -62,3 +62,8 @@ def copy_of(name, folder, edit_lock=None):
 def shrink(lock):
     """Leaves one small package in the last layer, for builds that are about something else."""
     lock["wheels"] = [wheel for wheel in lock["wheels"] if wheel["name"] == "six"]
+
+
+def miss_cache(lock):
+    """Makes the first download run again. --no-cache would also orphan the layers that other tests share."""
+    lock["python"]["packages"].reverse()

@@ -36,7 +36,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    if "library" in metafunc.fixturenames and (target := metafunc.config.stash.get(TARGET, None)):
+    target = metafunc.config.stash.get(TARGET, None)
+    if target and metafunc.definition.get_closest_marker("check") and "library" in metafunc.fixturenames:
         metafunc.parametrize("library", target.libraries, ids=lambda library: library.name)
 
 

@@ -10,7 +10,7 @@ from rattler import Channel
 from builder.engine.bootstrap import bootstrap
 from builder.engine.route import needs_host_network
 from builder.settings.network import Network
-from tests.command import REPOSITORY, TF28, builder, copy_of, shrink
+from tests.command import REPOSITORY, TF28, builder, copy_of, miss_cache, shrink
 from tests.integration.engine import assert_no_trace, build, line_of, shell
 from tests.servers import PASSWORD, Handler, Proxy, closed_address, mirror_of, serve
 
@@ -78,9 +78,9 @@ def test_host_network_is_chosen_only_where_it_reaches_more(client, debian):
     assert not chosen(BUILDER_APT_MIRROR=down)
 
 
-def test_mirror_with_an_unknown_ca_is_not_trusted(upstreams):
+def test_mirror_with_an_unknown_ca_is_not_trusted(upstreams, tmp_path):
     with serve(mirror_of(upstreams), trustme.CA()) as mirror:
-        arguments = ["build", TF28, "--flavor", "portable", "--no-pull", "--no-cache"]
+        arguments = ["build", copy_of(TF28, tmp_path / "mine", miss_cache), "--flavor", "portable", "--no-pull"]
         error = builder(*arguments, BUILDER_APT_MIRROR=f"{mirror.url_with_login}/debian", status=3).stderr
     assert "BUILDER_CA_BUNDLE" in error
     assert not mirror.seen

@@ -9,7 +9,7 @@ import pytest
 from builder.diagnose.build_log import explain_failure
 from builder.errors import Lacking
 from builder.settings.network import Network
-from tests.command import REPOSITORY, ROOT, TF28, builder, copy_of, shrink, start
+from tests.command import REPOSITORY, ROOT, TF28, builder, copy_of, miss_cache, shrink, start
 from tests.integration.engine import build, shell
 from tests.servers import Handler, closed_address, serve
 
@@ -55,8 +55,8 @@ def test_real_image_with_another_version_than_pinned_gets_no_tag(last_good, tf28
 
 
 def test_lost_network_is_not_taken_for_a_missing_package(last_good, tmp_path):
-    spec, mirror = copy_of(TF28, tmp_path / "mine"), f"http://{closed_address()}/debian"
-    error = builder("build", spec, *PORTABLE, "--no-cache", BUILDER_APT_MIRROR=mirror, status=3).stderr
+    spec, mirror = copy_of(TF28, tmp_path / "mine", miss_cache), f"http://{closed_address()}/debian"
+    error = builder("build", spec, *PORTABLE, BUILDER_APT_MIRROR=mirror, status=3).stderr
     assert "error: a download failed" in error
     assert "Full log: " in error
 
@@ -76,9 +76,9 @@ def test_full_disk_in_a_step_is_recognised(client, debian):
     assert str(error).startswith("the disk is full")
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM], ids=["ctrl-c", "terminate"])
 def test_interrupted_build_leaves_nothing(client, last_good, tmp_path, interruption):
-    process = start("build", copy_of(TF28, tmp_path / "mine"), *PORTABLE, "--no-cache")
+    process = start("build", copy_of(TF28, tmp_path / "mine", miss_cache), *PORTABLE)
     interrupt_when_running(client, process, "with-tools", interruption)
 
 

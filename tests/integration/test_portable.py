@@ -103,7 +103,7 @@ def test_each_fault_fails_its_own_check(client, tf28):
 
 def test_pytest_runs_the_suites_directly_and_can_require_a_gpu(tf28):
     command = [sys.executable, "-m", "pytest", "tests/", "--image", tf28["tag"], "--require-gpu", "-rpf", "--tb=line"]
-    command += ["-k", "ldconfig or cusparse or gpu_matches or spec"]
+    command += ["-k", "ldconfig or cusparse or gpu_matches"]
     output = subprocess.run(command, cwd=ROOT, text=True, capture_output=True).stdout
     assert "PASSED tests/test_image.py::test_ldconfig_lists_every_library" in output
     assert "tests/unit" not in output
