@@ -40,8 +40,8 @@ def by_id(report):
     return {check["id"]: check for check in report["checks"]}
 
 
-def checks(image, status, *arguments):
-    return by_id(json.loads(builder("test", image, "--json", *arguments, status=status).stdout))
+def checks(image, status):
+    return by_id(json.loads(builder("test", image, "--json", status=status).stdout))
 
 
 def having(status, found):

@@ -14,7 +14,7 @@ from builder.catalog.images import find_one
 from builder.engine.build import build_image
 from builder.progress import Progress
 from builder.settings.network import Network
-from tests.command import TF28, builder
+from tests.command import TF28, builder, by_id, having
 
 
 def quiet_progress():
@@ -52,6 +52,12 @@ def changed(client, image, script, volumes=None, **environment):
         yield copy.id
     finally:
         client.images.remove(copy.id, force=True, noprune=True)
+
+
+def assert_proven_with_tensorrt(built, versions):
+    found = by_id(built["report"])
+    assert having("passed", found) == set(found) - {"execution"}
+    assert found["tensorrt"]["detail"] == versions
 
 
 def assert_no_trace(client, built, *secrets):

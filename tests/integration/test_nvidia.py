@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.command import TF28, builder, by_id, checks, copy_of, having
-from tests.integration.engine import assert_no_trace, build, changed, line_of, shell
+from tests.integration.engine import assert_no_trace, assert_proven_with_tensorrt, build, changed, line_of, shell
 from tests.servers import PASSWORD
 from tests.stand_in.start import stand_in
 
@@ -26,10 +26,8 @@ def built(client, settings):
 
 
 def test_tensorrt_7_is_linked_and_loaded(built):
-    found = by_id(built["report"])
     assert built["tag"].endswith(f":{TF28}")
-    assert having("passed", found) == set(found) - {"execution"}
-    assert found["tensorrt"]["detail"] == "linked 7.2.2, loaded 7.2.2"
+    assert_proven_with_tensorrt(built, "linked 7.2.2, loaded 7.2.2")
 
 
 def test_pins_are_installed_and_held_though_apt_prefers_others(client, built):

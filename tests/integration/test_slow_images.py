@@ -8,7 +8,7 @@ import pytest
 
 from builder.settings.network import Network
 from tests.command import REPOSITORY, ROOT, TF28, TF214, by_id, checks, having
-from tests.integration.engine import build, changed, shell
+from tests.integration.engine import assert_proven_with_tensorrt, build, changed, shell
 from tests.stand_in.start import stand_in
 
 pytestmark = [pytest.mark.docker, pytest.mark.slow]
@@ -41,11 +41,16 @@ def export_toolkit(client, image, folder, prepare="true"):
     shell(client, image, script, volumes=volumes, environment=Network.of_host().build_arguments(), network_mode="host")
 
 
+def build_on_stand_in(client, debian, folder, name, real):
+    with stand_in(client, debian, folder, name, real) as settings:
+        built = build(name, "nvidia", **settings)
+        client.images.remove(built["id"], force=True)
+    return built
+
+
 def test_tensorflow_2_14_loads_the_real_tensorrt(tf214):
-    found = by_id(tf214["report"])
-    assert having("passed", found) == set(found) - {"execution"}
-    assert found["tensorrt"]["detail"] == "linked 8.4.3, loaded 8.5.3"
-    assert "library:libnvinfer_builder_resource.so.8.5.3" in found
+    assert_proven_with_tensorrt(tf214, "linked 8.4.3, loaded 8.5.3")
+    assert "library:libnvinfer_builder_resource.so.8.5.3" in by_id(tf214["report"])
 
 
 def test_pinned_tensorrt_may_not_go_missing(client, tf214):
@@ -59,12 +64,8 @@ def test_pinned_tensorrt_may_not_go_missing(client, tf214):
 
 def test_nvidia_flavor_of_2_14_with_real_binaries(client, debian, tf214, real, tmp_path):
     export_toolkit(client, tf214["id"], real / "11.8")
-    with stand_in(client, debian, tmp_path, TF214, real) as settings:
-        built = build(TF214, "nvidia", **settings)
-        client.images.remove(built["id"], force=True)
-    found = by_id(built["report"])
-    assert having("passed", found) == set(found) - {"execution"}
-    assert found["tensorrt"]["detail"] == "linked 8.4.3, loaded 8.5.3"
+    built = build_on_stand_in(client, debian, tmp_path, TF214, real)
+    assert_proven_with_tensorrt(built, "linked 8.4.3, loaded 8.5.3")
     assert built["size"] > 4e9
 
 
@@ -72,12 +73,8 @@ def test_nvidia_flavor_of_2_8_with_real_binaries(client, debian, tf28, real, tmp
     export_toolkit(client, tf28["id"], real / "11.2")
     fetch = f"/opt/builder/with-tools install_libraries.py {CUDATOOLKIT_11_0} --keep 'libnvrtc*'"
     export_toolkit(client, debian, real / "11.0", fetch)
-    with stand_in(client, debian, tmp_path, TF28, real) as settings:
-        built = build(TF28, "nvidia", **settings)
-        client.images.remove(built["id"], force=True)
-    found = by_id(built["report"])
-    assert having("passed", found) == set(found) - {"execution"}
-    assert found["tensorrt"]["detail"] == "linked 7.2.2, loaded 7.2.2"
+    built = build_on_stand_in(client, debian, tmp_path, TF28, real)
+    assert_proven_with_tensorrt(built, "linked 7.2.2, loaded 7.2.2")
     assert built["size"] > 4e9
 
 
