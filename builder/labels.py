@@ -18,9 +18,9 @@ def labels(name: str, lock: Lock, flavor: Flavor) -> dict[str, str]:
         "python": series(lock.python.version),
         "cuda": stack.cuda,
         "cudnn": stack.cudnn,
-        "cudnn.built-for": stack.cudnn_built_for,
+        "cudnn.built-for": stack.cudnn_built_for or "none",
         "tensorrt": tensorrt.version if tensorrt else "none",
-        "ptxas": stack.flavor(flavor).ptxas,
+        "ptxas": stack.flavor(flavor).ptxas or "none",
         **{f"library.{stem.lower()}": version for stem, version in stack.reports.items()},
     }
     return {

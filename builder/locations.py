@@ -7,6 +7,7 @@ _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 
 IMAGES = _ROOT / "images"
 STACKS = IMAGES / "stacks"
+BASES = IMAGES / "bases.yaml"
 PYTHONS = IMAGES / "pythons"
 TEMPLATES = _ROOT / "dockerfiles.j2"
 INSTALL_SCRIPTS = TEMPLATES / "install"

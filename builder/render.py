@@ -2,17 +2,22 @@
 
 import shlex
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import jinja2
 
 from builder.catalog.lock import Lock
+from builder.catalog.stack import Wheel
 from builder.fields import Flavor
 from builder.frameworks import FRAMEWORKS
+from builder.frameworks.nvidia_wheels import component
 from builder.labels import labels
 from builder.locations import INSTALL_SCRIPTS, TEMPLATES
+from builder.versions import series
 
 DEBIAN_IMAGE = "debian:12-slim"
 SCRIPTS_IN_CONTEXT = "dockerfiles.j2/install"
+NEW_WITH_EVERY_RELEASE = ("nccl", "nvshmem", "cusparselt")
 
 
 def _one_on_each_line(words: Iterable[str]) -> str:
@@ -28,6 +33,29 @@ _templates = jinja2.Environment(
 _templates.filters |= {"lines": _one_on_each_line, "quote": shlex.quote}
 
 
+@dataclass(frozen=True)
+class WheelLayers:
+    """From the wheels that most images share to those that fewest do."""
+
+    toolkit: list[Wheel]
+    cudnn: list[Wheel]
+    framework: list[Wheel]
+    have_libraries: bool
+
+    @classmethod
+    def of(cls, lock: Lock) -> "WheelLayers":
+        nvidias = [wheel for wheel in lock.wheels if component(wheel.name)]
+        shared = [wheel for wheel in nvidias if component(wheel.name) not in NEW_WITH_EVERY_RELEASE]
+        cudnn = [wheel for wheel in shared if component(wheel.name) == "cudnn"]
+        toolkit = [wheel for wheel in shared if wheel not in cudnn]
+        return cls(toolkit, cudnn, [wheel for wheel in lock.wheels if wheel not in shared], bool(nvidias))
+
+
+def _system_packages(lock: Lock, flavor: Flavor) -> list[str]:
+    compiles = any("gcc" in FRAMEWORKS[key].tools(version) for key, version in lock.spec.frameworks.items())
+    return [*lock.stack.flavor(flavor).system, *["gcc", "g++"] * compiles]
+
+
 def dockerfile(name: str, lock: Lock, flavor: Flavor) -> str:
     return _templates.get_template(f"{flavor}.Dockerfile.j2").render(
         name=name,
@@ -38,6 +66,9 @@ def dockerfile(name: str, lock: Lock, flavor: Flavor) -> str:
         nvidia=lock.stack.nvidia,
         tensorrt=lock.tensorrt(flavor),
         labels=labels(name, lock, flavor),
+        system_packages=_system_packages(lock, flavor),
+        layers=WheelLayers.of(lock),
+        python=series(lock.python.version),
         modules=[FRAMEWORKS[key].module for key in lock.spec.frameworks],
         debian_image=DEBIAN_IMAGE,
     )

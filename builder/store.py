@@ -23,17 +23,27 @@ def locked(image: Image, say: Callable[[str], None]) -> Lock:
 
 def relock(image: Image) -> Lock:
     # These take longer to import than `builder list` takes to run.
+    from builder.lock.impossible import Impossible
     from builder.lock.resolve import resolve
     from builder.settings.network import Network
 
-    lock = resolve(image, Network.of_host())
+    try:
+        lock = resolve(image.spec, Network.of_host())
+    except Impossible as impossible:
+        remedy = f' Write `{impossible.key[0]}: "{impossible.nearest}"`.' if impossible.nearest else ""
+        raise image.document.error(impossible.key, impossible.summary, impossible.reason + remedy) from None
+    store(image, lock)
+    return lock
+
+
+def store(image: Image, lock: Lock) -> None:
     files = _dockerfiles(image, lock)
     for path in files:
         if path.exists() and RENDERED_MARK not in read_text(path):
             raise BadInput(f"{path} was not written by builder, and is in the way", "Rename it.")
     for path, text in (files | {image.lock_path: dump(lock)}).items():
-        write_text(path, text)
-    return lock
+        if not path.exists() or read_text(path) != text:
+            write_text(path, text)
 
 
 def stale_files(image: Image) -> list[Path]:

@@ -61,9 +61,19 @@ class Image:
         return self.path.stem.lower() == "image"
 
 
+def own_folder() -> Path:
+    """Where `builder add` writes: the catalog anywhere in builder's checkout, else images/ in this folder."""
+    return IMAGES if Path.cwd().resolve().is_relative_to(IMAGES.resolve().parent) else Path(IMAGES.name)
+
+
+def images_in(*folders: Path) -> list[Image]:
+    """In natural order. An image in a later folder hides one of the same name in an earlier."""
+    found = {image.name: image for folder in folders for image in map(Image, folder.glob(f"*/{SPEC_FILE}"))}
+    return [found[name] for name in sorted(found, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(6), name))]
+
+
 def catalog() -> list[Image]:
-    images = [Image(path) for path in IMAGES.glob(f"*/{SPEC_FILE}")]
-    return sorted(images, key=lambda image: re.sub(r"\d+", lambda number: number[0].zfill(6), image.name))
+    return images_in(IMAGES, own_folder())
 
 
 def matching(pattern: str) -> list[Image]:

@@ -47,7 +47,7 @@ class Lock(Frozen):
         return self.stack.flavor(flavor).tensorrt
 
 
-Stored = TypeVar("Stored", Lock, Python)
+Stored = TypeVar("Stored", bound=Frozen)
 
 
 def dump(value: Lock | Python) -> str:
@@ -62,5 +62,5 @@ def load(path: Path, model: type[Stored]) -> Stored:
         if any(error["loc"] == ("format",) and error["type"] == "literal_error" for error in errors):
             raise BadInput(f"{path} has a format that this builder does not know", "Upgrade builder.") from None
         cause = ": ".join(filter(None, [".".join(map(str, errors[0]["loc"])), errors[0]["msg"]]))
-        remedy = "Restore it from version control, or delete it to have it resolved again."
+        remedy = "Restore it from version control, or delete it to have it made again."
         raise BadInput(f"{path} is damaged", cause, remedy) from None

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from builder.catalog.document import Document
 from builder.fields import Flavor, Format, Frozen, Numbers, Sha256, Word
-from builder.locations import STACKS
+from builder.locations import BASES, STACKS
 from builder.versions import release
 
 Glob = Annotated[str, Field(pattern=r"^[A-Za-z0-9_*-]+$")]
@@ -15,12 +15,13 @@ Glob = Annotated[str, Field(pattern=r"^[A-Za-z0-9_*-]+$")]
 
 class AptPackage(Frozen):
     name: Word
-    version: Word
+    version: Word | None = None
+    """None where no version is attested, and the name holds the CUDA series."""
     evidence: str
 
     @property
     def pin(self) -> str:
-        return f"{self.name}={self.version}"
+        return f"{self.name}={self.version}" if self.version else self.name
 
 
 class CondaPackage(Frozen):
@@ -46,6 +47,10 @@ class Base(Frozen):
     image: Word
     evidence: str
 
+    @property
+    def has_cuda(self) -> bool:
+        return self.image.startswith("nvidia/cuda:")
+
 
 class Repository(Frozen):
     url: Word
@@ -64,10 +69,20 @@ class NvidiaTensorRT(Frozen):
 class Nvidia(Frozen):
     base: Base
     glibc: Numbers
-    ptxas: Numbers
-    packages: tuple[AptPackage, ...]
-    compiler: tuple[AptPackage, ...]
+    ptxas: Numbers | None = None
+    system: tuple[Word, ...] = ()
+    """The distribution's own packages, which are not pinned."""
+    repositories: tuple[Repository, ...] = ()
+    """Those that the base does not know."""
+    packages: tuple[AptPackage, ...] = ()
+    compiler: tuple[AptPackage, ...] = ()
     tensorrt: NvidiaTensorRT | None = None
+    other_tensorrts: tuple[NvidiaTensorRT, ...] = ()
+    """For frameworks that the first does not serve. A lock holds only the one chosen."""
+
+    @property
+    def apt_packages(self) -> tuple[AptPackage, ...]:
+        return (*self.packages, *self.compiler, *(self.tensorrt.packages if self.tensorrt else ()))
 
 
 class PortableTensorRT(Frozen):
@@ -77,9 +92,10 @@ class PortableTensorRT(Frozen):
 
 
 class Portable(Frozen):
-    ptxas: Numbers
-    keep: tuple[Glob, ...]
-    packages: tuple[CondaPackage | Wheel, ...]
+    ptxas: Numbers | None = None
+    system: tuple[Word, ...] = ()
+    keep: tuple[Glob, ...] = ()
+    packages: tuple[CondaPackage | Wheel, ...] = ()
     tensorrt: PortableTensorRT | None = None
 
 
@@ -87,11 +103,13 @@ class Stack(Frozen):
     format: Format
     cuda: Numbers
     cudnn: Numbers
-    cudnn_built_for: Numbers
+    cudnn_built_for: Numbers | None = None
     driver: Numbers
     reports: dict[Word, Numbers]
     nvidia: Nvidia
     portable: Portable
+    in_wheels: bool = False
+    """Whether the libraries are among the framework's locked wheels, so that neither flavor adds any."""
 
     @property
     def lowest_driver_cuda(self) -> str:
@@ -101,6 +119,17 @@ class Stack(Frozen):
 
     def flavor(self, flavor: Flavor) -> Nvidia | Portable:
         return self.nvidia if flavor == "nvidia" else self.portable
+
+
+class _Bases(Frozen):
+    format: Format
+    bases: dict[Numbers, Nvidia]
+
+
+@cache
+def bases() -> dict[str, Nvidia]:
+    """By CUDA series, for wheels that bring their own libraries."""
+    return Document.read(BASES).parse(_Bases).bases
 
 
 @cache

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from builder.cli import build, list_, lock, render, show, test
+from builder.cli import add, build, list_, lock, render, show, sweep, test
 from builder.errors import BadInput, BuilderError, Lacking
 
 INTERRUPTED = 130
@@ -23,7 +23,7 @@ def builder() -> None:
     """
 
 
-for module in (list_, show, lock, render, build, test):
+for module in (list_, show, add, lock, render, build, test, sweep):
     builder.add_command(module.command)
 
 

@@ -1,17 +1,23 @@
 import os
 import time
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import platformdirs
 
-from builder.catalog.images import find
+from builder.catalog.images import Image, find
+from builder.catalog.lock import Lock
 from builder.cli import options
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
 from builder.errors import BuilderError, Fault
 from builder.store import locked
+
+if TYPE_CHECKING:
+    import docker
+
+    from builder.pipeline import Built, Options
 
 
 @click.command("build")
@@ -26,25 +32,15 @@ from builder.store import locked
 def command(names: tuple[str, ...], as_json: bool, **chosen: Any) -> int:
     """Build images, check them, and tag those that pass."""
     # These take longer to import than `builder --help` takes to run.
-    from rich.console import Console
-
     from builder import pipeline
     from builder.engine.client import check_repository, connect
-    from builder.progress import Progress
-    from builder.settings.network import Network
 
     check_repository(chosen["repository"])
     locks = {image: locked(image, say) for image in find(names)}
-    network, results = Network.of_host(), []
+    results = []
     with connect() as api:
         for image, lock in locks.items():
-            log = _new_log(image.name)
-            say(f"Building {image.name}; the full log is {log}")
-            try:
-                with Progress(Console(stderr=True, highlight=False), log, network.redact) as progress:
-                    built = pipeline.build(api, image, lock, pipeline.Options(**chosen), network, progress)
-            except BuilderError as error:
-                raise type(error)(network.redact(str(error)), f"Full log: {log}") from None
+            built, log = build_with_progress(api, image, lock, pipeline.Options(**chosen))
             entry = {
                 "name": image.name,
                 "flavor": built.flavor,
@@ -62,6 +58,23 @@ def command(names: tuple[str, ...], as_json: bool, **chosen: Any) -> int:
     if as_json:
         print_json(results)
     return 0 if all(result["tag"] for result in results) else Fault.exit_status
+
+
+def build_with_progress(api: "docker.APIClient", image: Image, lock: Lock, chosen: "Options") -> tuple["Built", Path]:
+    """Also returns the path of the full log."""
+    from rich.console import Console
+
+    from builder import pipeline
+    from builder.progress import Progress
+    from builder.settings.network import Network
+
+    network, log = Network.of_host(), _new_log(image.name)
+    say(f"Building {image.name}; the full log is {log}")
+    try:
+        with Progress(Console(stderr=True, highlight=False), log, network.redact) as progress:
+            return pipeline.build(api, image, lock, chosen, network, progress), log
+    except BuilderError as error:
+        raise type(error)(network.redact(str(error)), f"Full log: {log}") from None
 
 
 def _new_log(name: str) -> Path:

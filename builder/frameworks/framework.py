@@ -1,43 +1,50 @@
 """What builder needs to know of a framework."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Literal
 
+from builder.frameworks.distribution import Distribution
 from builder.frameworks.needs import Needs
 
-
-@dataclass(frozen=True)
-class Distribution:
-    """The files of a release, whether in a wheel on an index or installed in an image."""
-
-    name: str
-    version: str
-    files: Sequence[str]
-    read: Callable[[str], bytes]
-
-    def find(self, pattern: str) -> str | None:
-        return min((path for path in self.files if fnmatchcase(path, pattern)), default=None)
-
-    def text(self, pattern: str) -> str:
-        path = self.find(pattern)
-        return self.read(path).decode(errors="replace") if path else ""
+Tool = Literal["ptxas", "libdevice", "gcc"]
 
 
-class Framework(Protocol):
+class Framework(ABC):
     title: str
+    short_name: str
+    """How the names of its images begin."""
     module: str
     """What Python imports."""
     distributions: tuple[str, ...]
-    """The names under which it may be installed, GPU builds first."""
-    loader: str
-    """A glob for the binary that opens NVIDIA's libraries, whose search path the checks imitate."""
+    """The projects that have GPU builds. Their wheels state the needs."""
+    cpu_distributions: tuple[str, ...] = ()
+    loaders: tuple[str, ...]
+    """Globs for the binary that opens NVIDIA's libraries, whose search path the checks imitate."""
     probe: str
     """The script in builder/probes that runs it."""
+    rehearsal_shows = "registers the GPU of a stand-in driver"
+    why_no_rehearsal: str | None = None
+    loads_backend = True
+    """Whether its probe has a `load_backend`. TensorFlow does all of that in the rehearsal."""
+    may_use_tensorrt = False
+    takes_later_cuda = False
+    """Whether it is meant to run on later minor versions of CUDA than its own."""
+    ptx_comes_with_machine_code = False
+    """Whether its compute_80 stands for sm_80 as well."""
 
-    def gpu_distribution(self, version: str) -> str:
-        """The name of this release's GPU build."""
+    def gpu_distribution(self, version: str, cuda: str | None = None) -> str:
+        """The project that has this release's GPU build, for that CUDA if there is a choice."""
+        return self.distributions[0]
 
+    def gpu_requirement(self, version: str, cuda: str | None = None) -> str:
+        """What to install for the GPU."""
+        return f"{self.gpu_distribution(version, cuda)}=={version}"
+
+    def tools(self, version: str) -> Mapping[Tool, tuple[str, ...]]:
+        """What it compiles kernels with, and globs for the copies in site-packages that it prefers."""
+        return {}
+
+    @abstractmethod
     def needs(self, distribution: Distribution) -> Needs | None:
         """None for a CPU-only build."""

@@ -15,3 +15,7 @@ class Needs(Frozen):
     """The version linked against."""
     tensorrt_libraries: tuple[Word, ...] = ()
     compute_capabilities: tuple[Word, ...] = ()
+    own_cuda: bool = False
+    """Whether the wheel, or the wheels that it requires, bring all of these libraries."""
+    companions: tuple[str, ...] = ()
+    """Requirements that an image adds to the framework's own."""

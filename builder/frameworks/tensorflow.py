@@ -1,46 +1,59 @@
 """TensorFlow states its needs in cuda_config.h, a header that its wheels carry."""
 
 import re
-from pathlib import Path
+from collections.abc import Mapping
 
-import yaml
-
-from builder.frameworks.framework import Distribution
+from builder.frameworks import nvidia_wheels
+from builder.frameworks.data import table_beside
+from builder.frameworks.distribution import Distribution
+from builder.frameworks.framework import Framework, Tool
 from builder.frameworks.needs import Needs
 from builder.versions import release, series
 
 MATHS_LIBRARIES = ("cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse")
 
 
-class TensorFlow:
+class TensorFlow(Framework):
     title = "TensorFlow"
+    short_name = "tf"
     module = "tensorflow"
-    distributions: tuple[str, ...] = ("tensorflow-gpu", "tensorflow", "tensorflow-cpu")
-    loader = "tensorflow*/libtensorflow_framework.so*"
+    distributions = ("tensorflow-gpu", "tensorflow")
+    cpu_distributions = ("tensorflow-cpu",)
+    loaders = ("tensorflow*/libtensorflow_framework.so*",)
     probe = "run_tensorflow"
+    loads_backend = False
+    may_use_tensorrt = True
+    ptx_comes_with_machine_code = True
 
-    def gpu_distribution(self, version: str) -> str:
+    def gpu_distribution(self, version: str, cuda: str | None = None) -> str:
         return "tensorflow-gpu" if release(version) < (2, 1) else "tensorflow"
+
+    def tools(self, version: str) -> Mapping[Tool, tuple[str, ...]]:
+        return {"ptxas": (), "libdevice": ()}
 
     def needs(self, distribution: Distribution) -> Needs | None:
         header = distribution.text("tensorflow*/include/*/cuda_config.h")
         defined = dict(re.findall(r'#define TF_(\w+)_VERSION "([\d.]+)"', header))
-        if "CUDA" not in defined:
+        if "CUDA" not in defined or "CUDNN" not in defined:
             return None
-        cuda = defined["CUDA"]
-        known = _releases().get(series(distribution.version), {})
-        build_info = distribution.text("tensorflow*/python/platform/build_info.py")
+        cuda, known = defined["CUDA"], table_beside(__file__).get(series(distribution.version), {})
+        cudnn = known.get("cudnn") or nvidia_wheels.lowest(distribution.requirements, "cudnn") or defined["CUDNN"]
         tensorrt = known.get("tensorrt")
         # 2.15 to 2.17 ask for TensorRT by its file name, not its soname.
         suffix = known.get("tensorrt_suffix") or (tensorrt or "").partition(".")[0]
+        # Builds for CUDA 12 load NCCL, and ask for later ones than NVIDIA's base images have.
+        loads_nccl = release(cuda) >= (12,)
+        nccl = [each for each in distribution.requirements if loads_nccl and nvidia_wheels.component(each) == "nccl"]
+        late = nvidia_wheels.sonames(["nvjitlink", "nccl"], cuda, cudnn) if nccl else ()
         return Needs(
             cuda=series(cuda),
-            cudnn=known.get("cudnn", defined["CUDNN"]),
+            cudnn=series(cudnn),
             libraries=_libraries(defined, distribution.version),
-            late_libraries=(f"libcupti.so.{defined.get('CUPTI', cuda)}",),
+            late_libraries=(f"libcupti.so.{defined.get('CUPTI', cuda)}", *late),
             tensorrt=tensorrt,
             tensorrt_libraries=(f"libnvinfer.so.{suffix}", f"libnvinfer_plugin.so.{suffix}") if tensorrt else (),
-            compute_capabilities=tuple(re.findall(r"'((?:sm|compute)_\d+)'", build_info)),
+            compute_capabilities=_gpu_code(distribution.text("tensorflow*/python/platform/build_info.py"), header),
+            companions=tuple(nccl),
         )
 
 
@@ -56,5 +69,10 @@ def _libraries(defined: dict[str, str], version: str) -> tuple[str, ...]:
     return (f"libcudart.so.{defined.get('CUDART', cuda)}", *maths, f"libcudnn.so.{defined['CUDNN']}")
 
 
-def _releases() -> dict[str, dict[str, str]]:
-    return dict(yaml.load(Path(__file__).with_suffix(".yaml").read_text(), yaml.BaseLoader))
+def _gpu_code(build_info: str, header: str) -> tuple[str, ...]:
+    if stated := re.findall(r"'((?:sm|compute)_\d+)'", build_info):
+        return tuple(stated)
+    # The header has only the numbers. TensorFlow's builds carry PTX for the last.
+    line = "".join(re.findall(r"#define TF_CUDA_(?:COMPUTE_)?CAPABILITIES (.*)", header))
+    numbers = re.findall(r"\d+", line.replace(".", ""))
+    return (*(f"sm_{number}" for number in numbers[:-1]), *(f"compute_{number}" for number in numbers[-1:]))

@@ -1,51 +1,82 @@
-"""Asks a release's wheel what it needs."""
+"""Finds a release on the package index, and asks its wheel what it needs."""
 
 import re
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 
-from packaging.version import Version
+from packaging.specifiers import SpecifierSet
+from packaging.version import InvalidVersion, Version
+from pypi_simple import DistributionPackage
 
-from builder.frameworks.framework import Distribution, Framework
+from builder.fields import Frozen
+from builder.frameworks.framework import Framework
 from builder.frameworks.needs import Needs
-from builder.lock.index import open_index
+from builder.lock.cache import cached
+from builder.lock.index import Index
 from builder.lock.remote_wheel import open_wheel
-from builder.settings.network import Network
+from builder.lock.wheel_file import Reading, read_wheel
 
 OLDEST_PYTHON_MINOR = 6
 
+Listing = dict[Version, list[DistributionPackage]]
+"""Linux wheels by version."""
+
 
 class NoSuchRelease(Exception):
-    def __init__(self, nearest: list[Version]) -> None:
-        self.nearest = [str(version) for version in nearest]
+    """Its text is the remedy."""
 
 
-@dataclass(frozen=True)
-class Release:
-    requirement: str
+class Release(Frozen):
+    distribution: str
+    version: str
     pythons: list[str]
     uploaded: date | None
     needs: Needs | None
 
 
-def read_release(framework: Framework, version: str, network: Network) -> Release:
-    name = framework.gpu_distribution(version)
-    with open_index(network) as index:
-        every = [(Version(file.version), file) for file in index.linux_wheels(name) if file.version]
-        wheels = [file for number, file in every if number == Version(version)]
-        if not wheels:
-            raise NoSuchRelease(_nearest(Version(version), {number for number, _ in every}))
-        with open_wheel(wheels[-1].url, index) as wheel:
-            needs = framework.needs(Distribution(name, version, wheel.namelist(), wheel.read))
-    minors = {int(minor) for file in wheels for minor in re.findall(r"-cp3(\d+)-", file.filename)}
+def listing(index: Index, *projects: str) -> Listing:
+    found: Listing = defaultdict(list)
+    for project in projects:
+        for file in index.linux_wheels(project):
+            try:
+                found[Version(file.version or "")].append(file)
+            except InvalidVersion:
+                continue
+    return dict(found)
+
+
+def newest(versions: Iterable[Version], wanted: SpecifierSet) -> Version:
+    """As pip chooses, but a local build such as +cu118 only where it is named or the only kind."""
+    every = sorted(versions)
+    if matching := list(wanted.filter(every)):
+        return max([version for version in matching if not version.local] or matching)
+    final = [version for version in every if not version.is_prerelease]
+    if not final:
+        raise NoSuchRelease("Check the name, and the index settings.")
+    bound = re.search(r"\d+(\.\d+)*", str(wanted))
+    near = Version(bound[0]) if bound else final[-1]
+    nearest = [each for each in final if each < near][-2:] + [each for each in final if each >= near][:1]
+    remedy = " A build with a + in its version needs its own index in PIP_EXTRA_INDEX_URL." * ("+" in str(wanted))
+    raise NoSuchRelease(f"Nearest: {', '.join(map(str, nearest))}.{remedy}")
+
+
+def read_release(framework: Framework, project: str, wheels: list[DistributionPackage], index: Index) -> Release:
+    file = max(wheels, key=lambda each: each.filename)
+
+    def read() -> Reading:
+        return read_wheel(framework, file.filename, lambda: open_wheel(file.url, index))
+
+    digest = file.digests.get("sha256")
     return Release(
-        requirement=f"{name}=={version}",
-        pythons=[f"3.{minor}" for minor in sorted(minors) if minor >= OLDEST_PYTHON_MINOR],
-        uploaded=max((file.upload_time.date() for file in wheels if file.upload_time), default=None),
-        needs=needs,
+        distribution=project,
+        version=str(Version(file.version or "")),
+        pythons=pythons_of(wheel.filename for wheel in wheels),
+        uploaded=max((wheel.upload_time.date() for wheel in wheels if wheel.upload_time), default=None),
+        needs=(cached(f"{file.filename} {digest}", Reading, read) if digest else read()).needs,
     )
 
 
-def _nearest(wanted: Version, versions: set[Version]) -> list[Version]:
-    final = sorted(version for version in versions if not version.is_prerelease)
-    return [v for v in final if v < wanted][-2:] + [v for v in final if v > wanted][:1]
+def pythons_of(filenames: Iterable[str]) -> list[str]:
+    minors = {int(minor) for name in filenames for minor in re.findall(r"-cp3(\d+)-(?!cp\d+t-)", name)}
+    return [f"3.{minor}" for minor in sorted(minors) if minor >= OLDEST_PYTHON_MINOR]

@@ -4,9 +4,10 @@ Once loaded, it answers to the driver's soname in this process alone, and so hid
 """
 
 import ctypes
-from typing import Any, Callable, Dict, List
+import re
+from typing import Any, Callable, Dict, List, Optional
 
-from .elf import DT_SONAME
+from .elf import DT_SONAME, symbol_names
 from .shim import load_shim
 
 NAME = "Stand-in GPU"
@@ -14,6 +15,7 @@ DRIVER_VERSION = 13090
 # By CUdevice_attribute: clock rates, processor count, bus width, then compute capability 8.0.
 ATTRIBUTES = {13: 1410000, 36: 1215000, 16: 108, 37: 5120, 75: 8, 76: 0}
 OTHER_ATTRIBUTE = 1024
+NOT_SUPPORTED = 801
 
 _Function = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_int)
 _kept_alive: List[Any] = []
@@ -34,7 +36,8 @@ def _text(value: str) -> Any:
     return _writes(lambda size: ctypes.create_string_buffer(value.encode()[: size - 1]))
 
 
-def install() -> None:
+def install(for_library: Optional[str] = None) -> None:
+    """With a library that is linked against the driver, also defines what that imports, as functions that fail."""
     succeeds = _Function(lambda *_: 0)
     memory = _writes(lambda _: ctypes.c_size_t(16 << 30))
     libraries: Dict[str, Dict[str, Any]] = {
@@ -54,6 +57,10 @@ def install() -> None:
         },
         "libnvidia-ml.so.1": {"nvmlInit": succeeds, "nvmlInit_v2": succeeds},
     }
+    fails = _Function(lambda *_: NOT_SUPPORTED)
+    for name in symbol_names(for_library) if for_library else []:
+        if re.match(r"cu[A-Z]", name):
+            libraries["libcuda.so.1"].setdefault(name, fails)
     for soname, functions in libraries.items():
         _kept_alive.extend([functions, load_shim(functions, {DT_SONAME: soname})])
 

@@ -1,14 +1,37 @@
 """Reads the dynamic section of a 64-bit shared library."""
 
 import struct
-from typing import Dict
+from typing import Dict, List, Tuple
 
 PT_LOAD, PT_DYNAMIC = 1, 2
-DT_STRTAB, DT_SONAME, DT_RPATH, DT_RUNPATH = 5, 14, 15, 29
+DT_NEEDED, DT_STRTAB, DT_STRSZ, DT_SONAME, DT_RPATH, DT_RUNPATH = 1, 5, 10, 14, 15, 29
 
 
 def dynamic_strings(path: str) -> Dict[int, str]:
     """Its soname and search paths, by tag."""
+    return {tag: text for tag, text in _entries(path) if tag != DT_NEEDED}
+
+
+def needed(path: str) -> List[str]:
+    return [text for tag, text in _entries(path) if tag == DT_NEEDED]
+
+
+def symbol_names(path: str) -> List[str]:
+    """Those that it defines and those that it imports."""
+    return _dynamic_section(path)[1].decode(errors="replace").split("\0")
+
+
+def _entries(path: str) -> List[Tuple[int, str]]:
+    entries, strings = _dynamic_section(path)
+    return [
+        (tag, strings[value : strings.index(b"\0", value)].decode())
+        for tag, value in entries
+        if tag in (DT_NEEDED, DT_SONAME, DT_RPATH, DT_RUNPATH)
+    ]
+
+
+def _dynamic_section(path: str) -> Tuple[List[Tuple[int, int]], bytes]:
+    """Its entries, and its table of strings."""
     with open(path, "rb") as file:
 
         def read(offset: int, size: int) -> bytes:
@@ -19,14 +42,11 @@ def dynamic_strings(path: str) -> Dict[int, str]:
         # Each is type, offset, address, size.
         segments = [struct.unpack("<I4xQQ8xQ", read(table + index * size, 40)) for index in range(count)]
         dynamic = next(segment for segment in segments if segment[0] == PT_DYNAMIC)
-        entries = dict(struct.iter_unpack("<qQ", read(dynamic[1], dynamic[3] // 16 * 16)))
+        entries = list(struct.iter_unpack("<qQ", read(dynamic[1], dynamic[3] // 16 * 16)))
+        start = dict(entries)[DT_STRTAB]
         strings = next(
-            entries[DT_STRTAB] - address + offset
+            start - address + offset
             for kind, offset, address, length in segments
-            if kind == PT_LOAD and address <= entries[DT_STRTAB] < address + length
+            if kind == PT_LOAD and address <= start < address + length
         )
-        return {
-            tag: read(strings + entries[tag], 1 << 16).split(b"\0")[0].decode()
-            for tag in (DT_SONAME, DT_RPATH, DT_RUNPATH)
-            if tag in entries
-        }
+        return entries, read(strings, dict(entries)[DT_STRSZ])

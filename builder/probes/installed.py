@@ -1,10 +1,11 @@
-"""Finds installed distributions without importing them."""
+"""Finds what is installed, without importing it."""
 
 import csv
 import glob
 import os
 import re
 import sys
+import sysconfig
 from typing import Any, Dict, List
 
 
@@ -23,3 +24,18 @@ def distributions(names: List[str]) -> Dict[str, Any]:
 
 def python_version() -> str:
     return "{}.{}".format(*sys.version_info)
+
+
+def python_headers() -> str:
+    return sysconfig.get_paths()["include"]
+
+
+def files(patterns: List[str]) -> List[str]:
+    return [path for pattern in patterns for path in sorted(glob.glob(pattern))]
+
+
+def nvidia_libraries_in_use() -> List[str]:
+    """Those that this process has loaded, the driver's apart."""
+    with open("/proc/self/maps") as maps:
+        paths = {line.split(None, 5)[-1].strip() for line in maps}
+    return sorted(path for path in paths if re.search(r"/lib(cu(?!da\.|rl)|nv(?!idia)|nccl)[^/]*\.so[^/]*$", path))

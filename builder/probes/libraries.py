@@ -5,6 +5,7 @@ import os
 import re
 from typing import Any, Dict, List, Optional
 
+from . import driver
 from .elf import DT_SONAME, dynamic_strings
 from .loader import Library
 
@@ -14,9 +15,9 @@ KERNEL = b'extern "C" __global__ void twice(float *x) { x[threadIdx.x] *= 2; }'
 
 def load(name: str, caller: str) -> Dict[str, Any]:
     try:
-        library = Library(name, caller)
+        library = _open(name, caller)
         answer = {"path": library.path, "soname": dynamic_strings(library.path).get(DT_SONAME)}
-        stem = name.split(".")[0][len("lib") :]
+        stem = re.sub(r"^lib|(-[0-9a-f]{8})?\..*", "", name)
         version = _version(library, stem)
         answer["version"] = ".".join(map(str, version)) if version else None
         if stem == "cudnn":
@@ -27,6 +28,18 @@ def load(name: str, caller: str) -> Dict[str, Any]:
     return answer
 
 
+def _open(name: str, caller: str) -> Library:
+    try:
+        return Library(name, caller)
+    except OSError as error:
+        beside = os.path.join(os.path.dirname(caller), name)
+        if not str(error).startswith("libcuda.so.1:") or not os.path.exists(beside):
+            raise
+    # Some of cuDNN's parts are linked against the driver, which only the host has.
+    driver.install(for_library=beside)
+    return Library(name, caller)
+
+
 def _version(library: Library, stem: str) -> Optional[List[int]]:
     if stem in WITH_GET_PROPERTY:
         return [_written_by(library, stem + "GetProperty", part)[0] for part in range(3)]
@@ -35,9 +48,9 @@ def _version(library: Library, stem: str) -> Optional[List[int]]:
     if stem == "cupti":
         return _written_by(library, "cuptiGetVersion")
     if stem == "nvinfer":
-        number = library.function("getInferLibVersion")()
-        major = 1000 if number < 10000 else 10000
-        return [number // major, number % major // 100, number % 100]
+        return unpack_version(library.function("getInferLibVersion")())
+    if stem == "nccl":
+        return unpack_version(_written_by(library, "ncclGetVersion")[0])
     if stem == "cudart":
         return _runtime_version(library)
     if stem == "nvinfer_plugin":
@@ -47,6 +60,12 @@ def _version(library: Library, stem: str) -> Optional[List[int]]:
         if library.function(check)():
             raise OSError("{} fails: cuDNN's parts are of different versions".format(check))
     return None
+
+
+def unpack_version(number: int) -> List[int]:
+    """cuDNN, NCCL and TensorRT all went from 8902 to 90100 when their minors ran out."""
+    major = 1000 if number < 10000 else 10000
+    return [number // major, number % major // 100, number % 100]
 
 
 def _runtime_version(library: Library) -> Optional[List[int]]:

@@ -4,46 +4,34 @@ import importlib
 import os
 from typing import Any, Dict, List
 
-from . import driver
+from . import driver, workload
 
 
 def compute(device: str) -> Dict[str, Any]:
-    """Does the same work on the device and in NumPy. Tells where it ran and how far they differ."""
-    os.environ["NVIDIA_TF32_OVERRIDE"] = "0"
+    matrix, images, filters = workload.prepare(device)
     os.environ["TF_FORCE_GPU_ALLOW_GROWTH"] = "true"
-    if device == "CPU":
-        os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
-    import numpy as np
     import tensorflow as tf
 
     tf.compat.v1.enable_eager_execution()
     tf.config.set_soft_device_placement(False)
-    random = np.random.RandomState(0)
-    matrix, images, filters = (
-        random.rand(*shape).astype("float32") for shape in [(64, 64), (2, 8, 8, 4), (3, 3, 4, 8)]
-    )
+    # On the CPU it convolves only with the channels last.
     with tf.device("/{}:0".format(device)):
         product = tf.matmul(matrix, matrix)
-        weights = tf.constant(filters)
+        weights = tf.constant(filters.transpose(2, 3, 1, 0))
         with tf.GradientTape() as tape:
             tape.watch(weights)
-            convolution = tf.nn.conv2d(images, weights, [1, 1, 1, 1], "VALID")
+            convolution = tf.nn.conv2d(images.transpose(0, 2, 3, 1), weights, [1, 1, 1, 1], "VALID")
         gradient = tape.gradient(convolution, weights)
 
-    patches = np.array([[images[:, row : row + 6, column : column + 6] for column in range(3)] for row in range(3)])
-    pairs = {
-        "matrix product": (product, matrix.dot(matrix)),
-        "convolution": (convolution, np.einsum("rcnhwi,rcio->nhwo", patches, filters)),
-        "its gradient": (gradient, patches.sum(axis=(2, 3, 4))[..., None]),
+    tensors = {
+        "matrix product": (product, (0, 1)),
+        "convolution": (convolution, (0, 3, 1, 2)),
+        "its gradient": (gradient, (3, 2, 0, 1)),
     }
-    work = {
-        name: {
-            "device": tensor.device.split(":")[-2],
-            "error": float(np.abs(tensor.numpy() / expected - 1).max()),
-        }
-        for name, (tensor, expected) in pairs.items()
+    results = {
+        name: (tensor.device.split(":")[-2], tensor.numpy().transpose(axes)) for name, (tensor, axes) in tensors.items()
     }
-    return {"version": tf.__version__, "work": work}
+    return {"version": tf.__version__, "work": workload.judge(results)}
 
 
 def rehearse() -> List[str]:

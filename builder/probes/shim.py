@@ -8,12 +8,12 @@ import struct
 import tempfile
 from typing import Any, Dict, List
 
-from .elf import DT_STRTAB, PT_DYNAMIC, PT_LOAD
+from .elf import DT_STRSZ, DT_STRTAB, PT_DYNAMIC, PT_LOAD
 
 PAGE = 4096
 HEADERS = 64 + 4 * 56
 PT_GNU_STACK = 0x6474E551
-DT_HASH, DT_SYMTAB, DT_STRSZ, DT_SYMENT = 4, 6, 10, 11
+DT_HASH, DT_SYMTAB, DT_SYMENT = 4, 6, 11
 GLOBAL_OBJECT, GLOBAL_FUNCTION = 0x11, 0x12
 READ_EXECUTE, READ_WRITE = 5, 6
 STUB_SIZE = 16

@@ -1,16 +1,21 @@
 """Everything that will be loaded for a framework, and by whom."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from builder.frameworks.needs import Needs
+from builder.frameworks.nvidia_wheels import sonames
 from builder.versions import release
 
 # The front library opens these at the first convolution. Its own strings name them.
 CUDNN_PARTS = {
     8: ("ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer", "adv_train"),
+    9: ("graph", "ops", "cnn", "adv", "heuristic", "engines_precompiled", "engines_runtime_compiled"),
 }
 # cuDNN 8 asks for NVRTC by this name, which NVIDIA's runtime images lack.
 UNVERSIONED_NVRTC = "libnvrtc.so"
+BUILDER_RESOURCE = "libnvinfer_builder_resource"
 FIRST_TENSORRT_WITH_BUILDER_RESOURCE = (8, 2)
 
 
@@ -24,7 +29,8 @@ class Library:
 
     @property
     def stem(self) -> str:
-        return self.name.split(".")[0]
+        """Less the hash that a wheel adds to the name of a library that it bundles."""
+        return re.sub(r"(-[0-9a-f]{8})?\..*", "", self.name)
 
     @property
     def is_soname(self) -> bool:
@@ -34,22 +40,35 @@ class Library:
 
 def cuda_libraries(needs: Needs) -> list[Library]:
     found = [Library(name) for name in needs.libraries]
-    cudnn, major = cudnn_of(needs), release(needs.cudnn)[0]
-    found += [Library(f"libcudnn_{part}.so.{major}", cudnn) for part in CUDNN_PARTS.get(major, ())]
+    found += cudnn_parts(needs, CUDNN_PARTS.get(release(needs.cudnn)[0], ()))
     found += filter(None, [nvrtc_of(needs)])
     return found + [Library(name, essential=False) for name in needs.late_libraries]
 
 
-def cudnn_of(needs: Needs) -> Library:
-    return Library(f"libcudnn.so.{release(needs.cudnn)[0]}")
+def cudnn_of(needs: Needs) -> Library | None:
+    """None where it is linked into the framework."""
+    return next((Library(name) for name in needs.libraries if name.startswith("libcudnn.so")), None)
+
+
+def cudnn_parts(needs: Needs, parts: Iterable[str]) -> list[Library]:
+    cudnn = cudnn_of(needs)
+    return [Library(f"libcudnn_{part}.so.{release(needs.cudnn)[0]}", cudnn) for part in parts] if cudnn else []
 
 
 def nvrtc_of(needs: Needs) -> Library | None:
-    return Library(UNVERSIONED_NVRTC, cudnn_of(needs), essential=False) if release(needs.cudnn)[0] == 8 else None
+    cudnn, major = cudnn_of(needs), release(needs.cudnn)[0]
+    if cudnn and major == 8:
+        return Library(UNVERSIONED_NVRTC, cudnn, essential=False)
+    if own := [name for name in needs.libraries if name.startswith("libnvrtc")]:
+        return Library(own[0])
+    if cudnn and major > 8:
+        return Library(sonames(["nvrtc"], needs.cuda, needs.cudnn)[0], cudnn, essential=False)
+    return None
 
 
-def tensorrt_libraries(needs: Needs, version: str) -> list[Library]:
+def tensorrt_libraries(needs: Needs, version: str, resources: Iterable[str]) -> list[Library]:
+    """`resources` are the builder resources found beside it. Later releases have one for each GPU generation."""
     found = [Library(name) for name in needs.tensorrt_libraries]
     if found and release(version) >= FIRST_TENSORRT_WITH_BUILDER_RESOURCE:
-        found.append(Library(f"libnvinfer_builder_resource.so.{version}", found[0]))
+        found += [Library(name, found[0]) for name in list(resources) or [f"{BUILDER_RESOURCE}.so.{version}"]]
     return found

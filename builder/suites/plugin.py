@@ -22,7 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "check(id, proof): a check of an image, with its id in reports")
+    config.addinivalue_line("markers", "check(id, proof, when): a check of the images for which `when(target)` holds")
     if reference := config.getoption("image"):
         stack = ExitStack()
         config.add_cleanup(stack.close)
@@ -39,6 +39,16 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     target = metafunc.config.stash.get(TARGET, None)
     if target and metafunc.definition.get_closest_marker("check") and "library" in metafunc.fixturenames:
         metafunc.parametrize("library", target.libraries, ids=lambda library: library.name)
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """A check of something that this framework never uses is left out. A skip means that proof is missing."""
+
+    def applies(item: pytest.Item) -> bool:
+        return all(mark.kwargs["when"](target) for mark in item.iter_markers("check") if "when" in mark.kwargs)
+
+    if target := config.stash.get(TARGET, None):
+        items[:] = filter(applies, items)
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
 """The image under test: what is installed in it, what that needs, and what its labels promise."""
 
+import glob
+import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,32 +12,28 @@ import docker
 from builder.engine.client import LocalImage
 from builder.engine.container import CannotStart, start
 from builder.errors import BadInput, Fault
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.framework import Distribution, Framework
-from builder.frameworks.needs import Needs
 from builder.labels import Pins
-from builder.suites.libraries import Library, cuda_libraries, tensorrt_libraries
+from builder.suites.installed import find_framework
+from builder.suites.libraries import (
+    BUILDER_RESOURCE,
+    Library,
+    cuda_libraries,
+    cudnn_of,
+    cudnn_parts,
+    tensorrt_libraries,
+)
 from builder.suites.probing import ProbeDied, Prober
+from builder.versions import release
 
 # Far more than an import takes, since an Arm host runs it under emulation.
 TIMEOUT = 300
-
-
-@dataclass(frozen=True)
-class Installed:
-    key: str
-    framework: Framework
-    version: str
-    needs: Needs
-    loader: str
-    """The path of the binary that opens NVIDIA's libraries."""
 
 
 class Target:
     def __init__(self, api: docker.APIClient, image: LocalImage, prober: Prober) -> None:
         self.api, self.image, self.prober = api, image, prober
         self.pins = Pins(image.labels)
-        self.installed = self._find_framework()
+        self.installed = find_framework(prober, Fault if self.pins.ours else BadInput)
         self.needs = self.installed.needs
         self._loaded: dict[str, dict[str, Any]] = {}
 
@@ -57,6 +54,10 @@ class Target:
     def is_absent(self, library: Library) -> bool:
         return str(self.load(library).get("error")).startswith(f"{library.name}: cannot open")
 
+    def is_bundled(self, library: Library) -> bool:
+        """Inside the framework's own package, where only the framework looks."""
+        return str(self.load(library).get("path")).startswith(f"{posixpath.dirname(self.installed.loader)}/")
+
     @cached_property
     def tensorrt(self) -> str | None:
         """The version that the image should have: the pinned one, or else any that is there."""
@@ -69,32 +70,33 @@ class Target:
 
     @cached_property
     def libraries(self) -> list[Library]:
-        return cuda_libraries(self.needs) + (tensorrt_libraries(self.needs, self.tensorrt) if self.tensorrt else [])
+        found = cuda_libraries(self.needs) + self._further_cudnn_parts()
+        if self.tensorrt:
+            resources = self._beside(self.needs.tensorrt_libraries[0], f"{BUILDER_RESOURCE}*.so.{self.tensorrt}")
+            found += tensorrt_libraries(self.needs, self.tensorrt, map(posixpath.basename, resources))
+        by_name: dict[str, Library] = {}
+        return [by_name.setdefault(library.name, library) for library in found if library.name not in by_name]
 
-    def _find_framework(self) -> Installed:
-        error = Fault if self.pins.ours else BadInput
-        remedy = "Name an image that has the GPU build of " + " or ".join(f.title for f in FRAMEWORKS.values()) + "."
-        if not self.prober.python:
-            raise error("the image has no Python on its PATH", remedy)
-        for key, framework in FRAMEWORKS.items():
-            try:
-                found = self.prober.ask("installed", "distributions", names=framework.distributions).value
-            except ProbeDied as death:
-                raise Fault("the image's Python does not work, or is older than 3.6", str(death)) from None
-            for name in (name for name in framework.distributions if name in found):
-                return self._read(key, name, **found[name])
-        raise error("the image has no framework that builder knows", remedy)
+    @cached_property
+    def backend(self) -> dict[str, Any]:
+        """What the framework tells once it has loaded all of its GPU code."""
+        return dict(self.prober.ask(self.installed.framework.probe, "load_backend").value)
 
-    def _read(self, key: str, name: str, version: str, root: str, files: list[str]) -> Installed:
-        def read(path: str) -> bytes:
-            return self.prober.host.run("cat -- %s", f"{root}/{path}").stdout_bytes
+    def files(self, *patterns: str) -> list[str]:
+        return list(self.prober.ask("installed", "files", patterns=patterns).value)
 
-        framework, distribution = FRAMEWORKS[key], Distribution(name, version, files, read)
-        needs, loader = framework.needs(distribution), distribution.find(framework.loader)
-        if not needs or not loader:
-            remedy = f"Install {framework.gpu_distribution(version)}=={version} in its place."
-            raise Fault(f"the image's {name} {version} is not a whole GPU build", remedy)
-        return Installed(key, framework, version, needs, f"{root}/{loader}")
+    def _beside(self, library: str, pattern: str) -> list[str]:
+        path = self.load(Library(library)).get("path")
+        return self.files(f"{glob.escape(posixpath.dirname(path))}/{pattern}") if path else []
+
+    def _further_cudnn_parts(self) -> list[Library]:
+        """cuDNN 9 has gained parts over time, which its front libraries name."""
+        cudnn = cudnn_of(self.needs)
+        if not cudnn or release(self.needs.cudnn) < (9,):
+            return []
+        fronts = [self.load(library).get("path") for library in [cudnn, *cudnn_parts(self.needs, ["graph"])]]
+        parts = [part for path in fronts if path for part in self.prober.ask("binary", "cudnn_parts", path=path).value]
+        return cudnn_parts(self.needs, parts)
 
 
 @contextmanager

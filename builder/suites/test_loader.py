@@ -17,7 +17,7 @@ def test_ldconfig_lists_every_library(host: Host, target: Target, note: Note) ->
     stubs = [path for _, path in listed if "/stubs/" in path]
     assert not stubs, f"it lists {stubs[0]}, a stub that hides the real library. Take its folder out of ld.so.conf."
 
-    wanted = [library.name for library in target.libraries if library.is_soname]
+    wanted = [library.name for library in target.libraries if library.is_soname and not target.is_bundled(library)]
     # A cache that was not rebuilt still lists files that are gone.
     paths = [path for name, path in listed if name in wanted]
     existing = host.run("ls -dL --" + " %s" * len(paths), *paths).stdout.splitlines()
@@ -25,7 +25,7 @@ def test_ldconfig_lists_every_library(host: Host, target: Target, note: Note) ->
     if missing and not target.pins.ours:
         pytest.skip(f"it lacks {missing[0]}; only builder's own images promise to register their libraries")
     assert not missing, f"it has no working entry for {', '.join(missing)}"
-    note(f"lists all {len(wanted)} sonames")
+    note(f"lists all {len(wanted)} sonames" if wanted else "lists no stub; the wheel holds all of its libraries")
 
 
 @pytest.mark.check("library-path", "loads")

@@ -44,6 +44,36 @@ nvidia:
       - name: libnvinfer-plugin8
         version: 8.5.3-1+cuda11.8
         evidence: "NVIDIA's recipe: NVIDIA/TensorRT@8.5.3, docker/ubuntu-20.04.Dockerfile"
+  # For ONNX Runtime 1.15 to 1.18.
+  other_tensorrts:
+    - version: 8.6.1
+      packages:
+        - name: libnvinfer8
+          version: 8.6.1.6-1+cuda11.8
+          evidence: >-
+            a third party's recipe on 20.04: MaybeShewill-CV/mortred_model_server:scripts/install_deps.sh (one
+            revision; its author says it was checked against Packages.gz)
+        - name: libnvinfer-plugin8
+          version: 8.6.1.6-1+cuda11.8
+          evidence: >-
+            a third party's recipe on 20.04: MaybeShewill-CV/mortred_model_server:scripts/install_deps.sh (one
+            revision; its author says it was checked against Packages.gz)
+        - name: libnvonnxparsers8
+          version: 8.6.1.6-1+cuda11.8
+          evidence: >-
+            a third party's recipe on 20.04: MaybeShewill-CV/mortred_model_server:scripts/install_deps.sh (one
+            revision; its author says it was checked against Packages.gz)
+    - version: 10.0.1
+      packages:
+        - name: libnvinfer10
+          version: 10.0.1.6-1+cuda11.8
+          evidence: "a third party's recipe on 20.04: public files on GitHub whose repositories were not identified"
+        - name: libnvinfer-plugin10
+          version: 10.0.1.6-1+cuda11.8
+          evidence: "a third party's recipe on 20.04: public files on GitHub whose repositories were not identified"
+        - name: libnvonnxparsers10
+          version: 10.0.1.6-1+cuda11.8
+          evidence: "a third party's recipe on 20.04: public files on GitHub whose repositories were not identified"
 
 portable:
   ptxas: "11.8"

@@ -1,0 +1,41 @@
+from typing import Any
+
+import click
+
+from builder.cli import options
+from builder.cli.list_ import summary
+from builder.cli.output import print_json, say
+from builder.errors import BadInput
+
+
+@click.command("add")
+@click.argument("requirements", metavar="REQUIREMENT...", nargs=-1, required=True)
+@click.option("--python", metavar="3.X", help="By default, the second newest that the release has wheels for.")
+@click.option("--cuda", metavar="X.Y", help="By default, what the wheel asks for.")
+@click.option("--cudnn", metavar="X.Y", help="By default, what the wheel asks for.")
+@click.option("--tensorrt/--no-tensorrt", default=True, help="--no-tensorrt leaves it out of both flavors.")
+@click.option("--as-of", metavar="DATE", help="Lock packages as of this day. By default, three after the release.")
+@click.option("--name", help="By default, one like tf-2.8-cuda11.2.")
+@options.as_json
+def command(requirements: tuple[str, ...], name: str | None, as_json: bool, **choices: Any) -> None:
+    """Make an image for any release, such as tensorflow==2.6.0, in images/ of this folder."""
+    # These take longer to import than `builder --help` takes to run.
+    from builder.add import add
+    from builder.lock.requirement import Wanted
+    from builder.settings.network import Network
+
+    wanted, *others = map(Wanted.parse, requirements)
+    if others:
+        raise BadInput("an image has one framework", "Run `builder add` once for each.")
+    say(f"Resolving {wanted.name}{wanted.versions}")
+    added = add(wanted, choices, name, Network.of_host())
+    entry = summary(added.image, added.lock)
+    if as_json:
+        print_json(entry | {"path": str(added.image.path), "new": added.is_new})
+        return
+    click.echo(f"{'Added' if added.is_new else 'Already there:'} {entry['name']} in {added.image.path.parent}")
+    tensorrt = f", TensorRT {entry['tensorrt']}" if entry["tensorrt"] else ""
+    click.echo(
+        f"  {added.lock.title}, Python {entry['python']}, CUDA {entry['cuda']}, cuDNN {entry['cudnn']}{tensorrt}"
+    )
+    click.echo(f"Build it: builder build {entry['name']}")

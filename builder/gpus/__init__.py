@@ -1,0 +1,1 @@
+"""Which GPUs and drivers an image runs on."""

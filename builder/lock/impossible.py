@@ -1,0 +1,13 @@
+"""A request that cannot be met. Whoever took it, from a file or from options, says where to change it."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Impossible(Exception):
+    key: tuple[str, ...]
+    """The part of the spec that is at fault."""
+    summary: str
+    reason: str
+    nearest: str | None = None
+    """A value for that part that would work."""

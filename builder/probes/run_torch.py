@@ -1,0 +1,57 @@
+"""Runs PyTorch."""
+
+import ctypes
+import glob
+import os
+from typing import Any, Dict
+
+from . import driver, workload
+from .elf import needed
+from .installed import nvidia_libraries_in_use
+from .libraries import unpack_version
+
+# PyTorch opens these at the first solver call and the first compiled kernel.
+OPENED_LATE = ("libtorch_cuda_linalg.so", "libcaffe2_nvrtc.so")
+
+
+def compute(device: str) -> Dict[str, Any]:
+    arrays = workload.prepare(device)
+    import torch
+
+    matrix, images, filters = (torch.from_numpy(array).to("cuda" if device == "GPU" else "cpu") for array in arrays)
+    filters.requires_grad_()
+    convolution = torch.nn.functional.conv2d(images, filters)
+    convolution.sum().backward()
+    tensors = {"matrix product": matrix @ matrix, "convolution": convolution, "its gradient": filters.grad}
+    results = {name: ("GPU" if each.is_cuda else "CPU", each.detach().cpu().numpy()) for name, each in tensors.items()}
+    return {"version": str(torch.__version__), "work": workload.judge(results)}
+
+
+def load_backend() -> Dict[str, Any]:
+    import torch
+
+    for name in OPENED_LATE:
+        for path in glob.glob(os.path.join(glob.escape(os.path.dirname(torch.__file__)), "lib", name)):
+            if "libcuda.so.1" in needed(path):
+                driver.install(for_library=path)
+            ctypes.CDLL(path)
+    # This also runs PyTorch's own comparison of the loaded cuDNN with the one compiled against.
+    major, minor, _ = unpack_version(torch.backends.cudnn.version())
+    found = "CUDA {} and cuDNN {}.{}{}".format(torch.version.cuda, major, minor, _torchvision())
+    return {"found": found, "cudnn": major, "in_use": nvidia_libraries_in_use()}
+
+
+def _torchvision() -> str:
+    """Its operators load only into the PyTorch that they were built for."""
+    import torch
+
+    try:
+        import torchvision
+    except ModuleNotFoundError as error:
+        if error.name != "torchvision":
+            raise
+        return ""
+    kept = torchvision.ops.nms(torch.tensor([[0.0, 0, 2, 2], [0, 0, 2, 2]]), torch.tensor([0.1, 0.9]), 0.5)
+    if kept.tolist() != [1]:
+        raise RuntimeError("torchvision's nms keeps the wrong box")
+    return ", and torchvision {} runs an operator".format(torchvision.__version__)

@@ -1,0 +1,48 @@
+"""The report that a sweep leaves beside an image's spec."""
+
+import hashlib
+import json
+from datetime import date
+from pathlib import Path
+
+from builder import render
+from builder.catalog.images import Image
+from builder.catalog.lock import Lock, load
+from builder.fields import Flavor, Format, Frozen
+from builder.files import write_text
+from builder.report import Check
+
+
+class Proof(Frozen):
+    format: Format
+    name: str
+    flavor: Flavor
+    recipe: str
+    """The digest of all that the build read. A report of another recipe proves nothing of this one."""
+    day: date
+    size: int | None
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.checks) and all(check.status != "failed" for check in self.checks)
+
+
+def recipe_digest(image: Image, lock: Lock, flavor: Flavor) -> str:
+    context = json.dumps(render.context(image.name, lock, flavor), sort_keys=True)
+    return f"sha256:{hashlib.sha256(context.encode()).hexdigest()}"
+
+
+def stored_proof(image: Image, lock: Lock, flavor: Flavor) -> Proof | None:
+    """None unless it is of the image as it is today."""
+    path = _path(image, flavor)
+    proof = load(path, Proof) if path.exists() else None
+    return proof if proof and proof.recipe == recipe_digest(image, lock, flavor) else None
+
+
+def write_proof(image: Image, proof: Proof) -> None:
+    write_text(_path(image, proof.flavor), proof.model_dump_json(indent=2) + "\n")
+
+
+def _path(image: Image, flavor: Flavor) -> Path:
+    return image.path.with_suffix(f".{flavor}.report.json")

@@ -1,0 +1,70 @@
+"""Builds and checks many images on a small disk, and keeps a report beside each so that it can resume."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
+
+import docker
+
+from builder import render
+from builder.catalog.images import Image
+from builder.catalog.lock import Lock
+from builder.errors import Fault
+from builder.fields import Flavor
+from builder.pipeline import Built
+from builder.proof import Proof, recipe_digest, stored_proof, write_proof
+from builder.report import Check
+
+# Not the user's, so that removing an image never takes one of their tags.
+REPOSITORY = "builder-sweep"
+
+
+def pending(locks: dict[Image, Lock], flavor: Flavor, again: bool) -> dict[Image, Lock]:
+    """Those with no passing report of today's recipe. Images that begin with the same layers are neighbours."""
+
+    def is_proven(image: Image) -> bool:
+        proof = stored_proof(image, locks[image], flavor)
+        return bool(proof and proof.passed)
+
+    def final_stage(image: Image) -> str:
+        return render.dockerfile(image.name, locks[image], flavor).rpartition("\nFROM ")[2]
+
+    return {image: locks[image] for image in sorted(locks, key=final_stage) if again or not is_proven(image)}
+
+
+def sweep(
+    api: docker.APIClient, locks: dict[Image, Lock], flavor: Flavor, build: Callable[[Image, Lock], Built]
+) -> Iterator[Proof]:
+    previous = None
+    try:
+        for image, lock in locks.items():
+            checks: tuple[Check, ...]
+            try:
+                built = build(image, lock)
+            except Fault as fault:
+                checks, size, made = (
+                    (Check("build", "failed", str(fault).partition("\n  Full log")[0], "loads"),),
+                    None,
+                    None,
+                )
+            else:
+                checks, size, made = built.report.checks if built.report else (), built.size, built.tag or built.id
+            recipe = recipe_digest(image, lock, flavor)
+            proof = Proof(
+                format=1, name=image.name, flavor=flavor, recipe=recipe, day=date.today(), size=size, checks=checks
+            )
+            write_proof(image, proof)
+            # Only now, so that the layers that the two share are never built twice.
+            if made:
+                _remove(api, previous)
+                previous = made
+            yield proof
+    finally:
+        _remove(api, previous)
+
+
+def _remove(api: docker.APIClient, reference: str | None) -> None:
+    # The engine refuses where a container or another tag holds it.
+    if reference:
+        with suppress(docker.errors.APIError):
+            api.remove_image(reference)
