@@ -25,8 +25,6 @@ class Framework(ABC):
     """The script in builder/probes that runs it."""
     rehearsal_shows = "registers the GPU of a stand-in driver"
     why_no_rehearsal: str | None = None
-    loads_backend = True
-    """Whether its probe has a `load_backend`. TensorFlow does all of that in the rehearsal."""
     may_use_tensorrt = False
     takes_later_cuda = False
     """Whether it is meant to run on later minor versions of CUDA than its own."""

@@ -22,7 +22,7 @@ class OnnxRuntime(Framework):
     cpu_distributions = ("onnxruntime",)
     loaders = (PROVIDER.format("cuda"),)
     probe = "run_onnxruntime"
-    why_no_rehearsal = "ONNX Runtime leaves finding a GPU to CUDA's runtime, which accepts no stand-in driver"
+    rehearsal_shows = "loads its CUDA provider and begins to set up a stand-in GPU"
     may_use_tensorrt = True
     takes_later_cuda = True
 

@@ -21,7 +21,6 @@ class TensorFlow(Framework):
     cpu_distributions = ("tensorflow-cpu",)
     loaders = ("tensorflow*/libtensorflow_framework.so*",)
     probe = "run_tensorflow"
-    loads_backend = False
     may_use_tensorrt = True
     ptx_comes_with_machine_code = True
 

@@ -1,6 +1,11 @@
 """Pins conda-forge's Python. Images share the pins in images/pythons, and so share its layer."""
 
 import asyncio
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 from builder.catalog.lock import Python, load
 from builder.catalog.stack import CondaPackage
@@ -19,9 +24,20 @@ def pin_python(version: str, network: Network) -> Python:
     return load(shared, Python) if shared.exists() else solve(version, network)
 
 
+@contextmanager
+def temporary_python(version: str, network: Network) -> Iterator[Path]:
+    """One that runs on this host."""
+    import rattler
+
+    records = _records(version, network, virtual_packages=rattler.VirtualPackage.detect())
+    with tempfile.TemporaryDirectory(prefix="builder-") as folder:
+        prefix = Path(folder, "python")
+        asyncio.run(rattler.install(records, prefix, cache_dir=Path(folder, "cache"), show_progress=False))
+        yield prefix
+
+
 def solve(version: str, network: Network) -> Python:
     import rattler  # slow to import, and seldom needed
-    import rattler.exceptions
 
     system = [
         rattler.GenericVirtualPackage(
@@ -29,20 +45,7 @@ def solve(version: str, network: Network) -> Python:
         )
         for name, value in {"__glibc": GLIBC, "__linux": "3.10", "__unix": "0"}.items()
     ]
-    channel = network.addresses.get("BUILDER_CONDA_FORGE", "conda-forge")
-    # The first build pattern leaves out PyPy, the second the free-threaded builds of 3.13 on.
-    build = "*cpython" if int(version.split(".")[1]) < 13 else f"*_cp{version.replace('.', '')}"
-    specs = [f"python {version}.* {build}", "pip"]
-    try:
-        records = asyncio.run(
-            rattler.solve([channel], specs, platforms=["linux-64", "noarch"], virtual_packages=system)
-        )
-    except (rattler.exceptions.SolverError, rattler.exceptions.GatewayError) as error:
-        raise Lacking(
-            f"cannot get Python {version} from conda-forge",
-            network.redact(str(error)),
-            "Check the network and the conda channel settings, or choose another Python.",
-        ) from None
+    records = _records(version, network, platforms=["linux-64", "noarch"], virtual_packages=system)
     by_name = {record.name.normalized: record for record in records}
     packages = [
         CondaPackage(file=f"{record.subdir}/{record.file_name}", sha256=(record.sha256 or b"").hex())
@@ -50,3 +53,20 @@ def solve(version: str, network: Network) -> Python:
         if name not in LEFT_OUT
     ]
     return Python(format=1, version=str(by_name["python"].version), packages=tuple(packages))
+
+
+def _records(version: str, network: Network, **system: Any) -> list[Any]:
+    import rattler
+    import rattler.exceptions
+
+    channel = network.addresses.get("BUILDER_CONDA_FORGE", "conda-forge")
+    # The first build pattern leaves out PyPy, the second the free-threaded builds of 3.13 on.
+    build = "*cpython" if int(version.split(".")[1]) < 13 else f"*_cp{version.replace('.', '')}"
+    try:
+        return asyncio.run(rattler.solve([channel], [f"python {version}.* {build}", "pip"], **system))
+    except (rattler.exceptions.SolverError, rattler.exceptions.GatewayError) as error:
+        raise Lacking(
+            f"cannot get Python {version} from conda-forge",
+            network.redact(str(error)),
+            "Check the network and the conda channel settings, or choose another Python.",
+        ) from None

@@ -17,6 +17,7 @@ from packaging.utils import parse_wheel_filename
 
 from builder.catalog.stack import Wheel
 from builder.errors import Lacking
+from builder.lock.python import temporary_python
 from builder.settings.network import Network
 from builder.versions import release
 
@@ -56,14 +57,22 @@ class Platform:
 def resolve(requirements: Sequence[str], platform: Platform, as_of: date, network: Network) -> tuple[Wheel, ...]:
     arguments = ["--python-version", platform.python, "--python-platform", platform.uv_name]
     arguments += ["--exclude-newer", f"{as_of}T23:59:59Z"]
-    packages = tomli.loads(_compile(requirements, arguments, network))["packages"]
+    try:
+        solution = _compile(requirements, [*arguments, "--python", sys.executable], network)
+    except Unsatisfiable as account:
+        if "Failed to build" not in str(account):
+            raise
+        # An sdist tells its requirements only when it is run, and an old one may not run on this host's Python.
+        with temporary_python(platform.python, network) as python:
+            solution = _compile(requirements, [*arguments, "--python", str(python)], network)
+    packages = tomli.loads(solution)["packages"]
     rank = {tag: index for index, tag in enumerate(platform.tags())}
     return tuple(_pin(package, rank) for package in packages)
 
 
 def _compile(requirements: Sequence[str], arguments: list[str], network: Network) -> str:
     command = [uv.find_uv_bin(), "pip", "compile", "-", "--format", "pylock.toml", "--no-config"]
-    command += ["--python", sys.executable, "--color", "never", *arguments]
+    command += ["--color", "never", *arguments]
     names = {
         "PIP_INDEX_URL": "UV_DEFAULT_INDEX",
         "PIP_EXTRA_INDEX_URL": "UV_INDEX",

@@ -4,10 +4,11 @@ Once loaded, it answers to the driver's soname in this process alone, and so hid
 """
 
 import ctypes
-import re
+import struct
 from typing import Any, Callable, Dict, List, Optional
 
-from .elf import DT_SONAME, symbol_names
+from .binary import driver_functions
+from .elf import DT_SONAME
 from .shim import load_shim
 
 NAME = "Stand-in GPU"
@@ -16,6 +17,10 @@ DRIVER_VERSION = 13090
 ATTRIBUTES = {13: 1410000, 36: 1215000, 16: 108, 37: 5120, 75: 8, 76: 0}
 OTHER_ATTRIBUTE = 1024
 NOT_SUPPORTED = 801
+SETTING_UP = (
+    "cudaSetDevice", "cudaDeviceSynchronize", "cudaMemGetInfo", "cudaStreamCreateWithFlags",
+    "cublasCreate_v2", "cublasSetStream_v2", "cublasLtCreate", "cudnnCreate", "cudnnSetStream",
+)  # fmt: skip
 
 _Function = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_int)
 _kept_alive: List[Any] = []
@@ -37,7 +42,7 @@ def _text(value: str) -> Any:
 
 
 def install(for_library: Optional[str] = None) -> None:
-    """With a library that is linked against the driver, also defines what that imports, as functions that fail."""
+    """With a library that insists on the driver, also defines all that it names, as functions that fail."""
     succeeds = _Function(lambda *_: 0)
     memory = _writes(lambda _: ctypes.c_size_t(16 << 30))
     libraries: Dict[str, Dict[str, Any]] = {
@@ -58,11 +63,27 @@ def install(for_library: Optional[str] = None) -> None:
         "libnvidia-ml.so.1": {"nvmlInit": succeeds, "nvmlInit_v2": succeeds},
     }
     fails = _Function(lambda *_: NOT_SUPPORTED)
-    for name in symbol_names(for_library) if for_library else []:
-        if re.match(r"cu[A-Z]", name):
-            libraries["libcuda.so.1"].setdefault(name, fails)
+    for name in driver_functions(for_library) if for_library else []:
+        libraries["libcuda.so.1"].setdefault(name, fails)
     for soname, functions in libraries.items():
         _kept_alive.extend([functions, load_shim(functions, {DT_SONAME: soname})])
+
+
+def answer_for_the_runtime() -> None:
+    """CUDA's runtime accepts only a real driver, so this takes over the calls that find and set up a device."""
+    succeeds = _Function(lambda *_: 0)
+    # The start of cudaDeviceProp: name, memory, warp size, threads per block, compute capability.
+    start = struct.pack("<288sQ12xi8xi36xii", NAME.encode(), 16 << 30, 32, 1024, ATTRIBUTES[75], ATTRIBUTES[76])
+    properties = _writes(lambda _: ctypes.create_string_buffer(start, len(start)))
+    functions = {
+        "cudaGetDeviceCount": _writes(lambda _: ctypes.c_int(1)),
+        "cudaGetDevice": _writes(lambda _: ctypes.c_int(0)),
+        "cudaDeviceGetAttribute": _writes(lambda key: ctypes.c_int(ATTRIBUTES.get(key, OTHER_ATTRIBUTE))),
+        "cudaGetDeviceProperties": properties,
+        "cudaGetDeviceProperties_v2": properties,
+    }
+    functions.update(dict.fromkeys(SETTING_UP, succeeds))
+    _kept_alive.extend([functions, load_shim(functions, {}, ctypes.RTLD_GLOBAL)])
 
 
 def _capability(major: Any, minor: Any) -> int:

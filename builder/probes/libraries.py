@@ -46,7 +46,9 @@ def _version(library: Library, stem: str) -> Optional[List[int]]:
     if stem == "nvrtc":
         return _written_by(library, "nvrtcVersion", count=2)
     if stem == "cupti":
-        return _written_by(library, "cuptiGetVersion")
+        library.function("cuptiGetVersion")
+        # From CUDA 13 on, asking crashes where there is no driver.
+        return _written_by(library, "cuptiGetVersion") if re.search(r"\.so\.1[01]\b", library.path) else None
     if stem == "nvinfer":
         return unpack_version(library.function("getInferLibVersion")())
     if stem == "nccl":

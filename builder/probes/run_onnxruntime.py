@@ -5,10 +5,10 @@ import ctypes
 import io
 import os
 import re
-from typing import Any, Dict, Optional
+import sys
+from typing import Any, Dict, List, Optional
 
 from . import driver, workload
-from .elf import needed
 from .installed import nvidia_libraries_in_use
 from .libraries import unpack_version
 from .onnx_model import one_operator
@@ -33,34 +33,35 @@ def compute(device: str) -> Dict[str, Any]:
     return {"version": onnxruntime.__version__, "work": workload.judge(results)}
 
 
-def load_backend() -> Dict[str, Any]:
-    _start("CUDA")
-    return {"found": "a provider that starts, as far as it can with no driver", "in_use": nvidia_libraries_in_use()}
+def rehearse() -> List[str]:
+    os.environ.pop("CUDA_VISIBLE_DEVICES", None)
+    driver.answer_for_the_runtime()
+    return ["CUDAExecutionProvider"] if _starts("CUDA") else []
 
 
 def tensorrt(which: str) -> Optional[str]:
     """`which` is linked or loaded. The provider does not tell the first."""
     if which == "linked":
         return None
-    _start("Tensorrt")
+    if not _starts("Tensorrt"):
+        raise SystemExit(1)
     path = next(path for path in nvidia_libraries_in_use() if "/libnvinfer.so" in path)
     return ".".join(map(str, unpack_version(ctypes.CDLL(path).getInferLibVersion())))
 
 
-def _start(provider: str) -> None:
-    """A provider that has loaded, with all its symbols, stops at its first call to the driver."""
+def _starts(provider: str) -> bool:
+    """A provider that has loaded, with all its symbols, runs until its first call that needs a real GPU."""
     import onnxruntime
 
-    path = os.path.join(onnxruntime.__path__[0], "capi", "libonnxruntime_providers_{}.so".format(provider.lower()))
-    if "libcuda.so.1" in needed(path):
-        driver.install(for_library=path)
+    # Some releases crash while loading it if there is no driver (microsoft/onnxruntime#24652).
+    driver.install(for_library=os.path.join(onnxruntime.__path__[0], "capi", "libonnxruntime_providers_cuda.so"))
     name, printed = provider + "ExecutionProvider", io.StringIO()
     try:
         # Some releases print the error and fall back to the CPU.
         with contextlib.redirect_stdout(printed):
-            if name in onnxruntime.InferenceSession(one_operator("MatMul"), providers=[name]).get_providers():
-                return
+            if name in onnxruntime.InferenceSession(one_operator("Conv"), providers=[name]).get_providers():
+                return True
     except Exception as error:
         printed.write(str(error))
-    if not re.search(r"CUDA failure \d+", printed.getvalue()):
-        raise SystemExit(printed.getvalue() or 1)
+    sys.stderr.write(printed.getvalue())
+    return bool(re.search(r"(CUDA|CUBLAS|CUDNN) failure \d+", printed.getvalue()))

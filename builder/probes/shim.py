@@ -19,12 +19,12 @@ READ_EXECUTE, READ_WRITE = 5, 6
 STUB_SIZE = 16
 
 
-def load_shim(functions: Dict[str, Any], dynamic_strings: Dict[int, str]) -> ctypes.CDLL:
+def load_shim(functions: Dict[str, Any], dynamic_strings: Dict[int, str], mode: int = ctypes.RTLD_LOCAL) -> ctypes.CDLL:
     """Each function is a ctypes function of at most six arguments, which the caller keeps alive."""
     with tempfile.NamedTemporaryFile(suffix=".so") as file:
         file.write(_library(list(functions), dynamic_strings))
         file.flush()
-        library = ctypes.CDLL(file.name)
+        library = ctypes.CDLL(file.name, mode)
     slots = (ctypes.c_void_p * len(functions)).in_dll(library, "slots")
     for index, function in enumerate(functions.values()):
         slots[index] = ctypes.cast(function, ctypes.c_void_p).value

@@ -1,6 +1,7 @@
 """Runs builder/probes in a container."""
 
 import json
+import re
 import signal
 from dataclasses import dataclass
 from typing import Any
@@ -33,7 +34,7 @@ class Prober:
     def ask(self, module: str, function: str, **arguments: Any) -> Answer:
         command = "cd %s && exec %s -B -m builder_probes %s %s %s"
         result = self.host.run(command, FOLDER, self.python, module, function, json.dumps(arguments))
-        log = result.stderr_bytes.decode(errors="replace")
+        log = re.sub(r"\x1b\[[\d;]*m", "", result.stderr_bytes.decode(errors="replace"))
         _, marked, answer = result.stdout_bytes.decode(errors="replace").rpartition(MARK)
         if result.rc or not marked:
             raise ProbeDied("\n".join([self._ending(result.rc), *last_words(log)]))

@@ -25,10 +25,10 @@ def test_framework_imports_and_computes(target: Target, note: Note) -> None:
     note(f"{framework.title} {version} on Python {python} computes on the CPU")
 
 
-@pytest.mark.check("backend", "loads", when=lambda target: target.installed.framework.loads_backend)
+@pytest.mark.check("backend", "loads", when=lambda target: target.needs.own_cuda)
 def test_framework_loads_its_gpu_code(target: Target, note: Note) -> None:
     title, recorded = target.installed.framework.title, release(target.needs.cudnn)[0]
-    found = target.backend.get("cudnn", recorded)
+    found = target.backend["cudnn"]
     assert found == recorded, f"{title} has cuDNN {found}, but builder read {recorded} from its files"
     note(f"{title} loads {target.backend['found']}")
 
@@ -51,6 +51,7 @@ def test_framework_registers_the_stand_in_gpu(target: Target, note: Note) -> Non
         pytest.skip(framework.why_no_rehearsal)
     answer = target.prober.ask(framework.probe, "rehearse")
     unloaded = dict.fromkeys(re.findall(r"Could not load dynamic library '([^']+)'", answer.log))
+    unloaded = unloaded or dict.fromkeys(re.findall(r"(lib\S+): cannot open shared object", answer.log))
     blamed = [name for name in unloaded if name not in target.needs.tensorrt_libraries]
     reason = f"it cannot load {', '.join(blamed)}" if blamed else "\n".join(last_words(answer.log))
     assert len(answer.value) == 1, f"{framework.title} would use no GPU: {reason}"
