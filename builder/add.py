@@ -66,14 +66,14 @@ def spec_text(spec: Spec) -> str:
 def _version(wanted: Wanted, cuda: str | None, network: Network) -> str:
     framework = wanted.framework
     with open_index(network) as index:
-        versions = [
-            version
+        releases = {
+            version: wheels
             for project in framework.distributions
-            for version in listing(index, project)
+            for version, wheels in listing(index, project).items()
             if framework.gpu_distribution(str(version), cuda) == project
-        ]
+        }
     try:
-        return str(newest(versions, wanted.versions))
+        return str(newest(releases, wanted.versions))
     except NoSuchRelease as missing:
         summary = f"the index has no Linux wheel of {framework.title} {wanted.versions} for the GPU"
         raise BadInput(summary, str(missing)) from None

@@ -17,7 +17,7 @@ from builder.versions import series
 
 DEBIAN_IMAGE = "debian:12-slim"
 SCRIPTS_IN_CONTEXT = "dockerfiles.j2/install"
-NEW_WITH_EVERY_RELEASE = ("nccl", "nvshmem", "cusparselt")
+NEW_WITH_EVERY_RELEASE = ("nccl", "nvshmem", "cusparselt", "nvjitlink", "cccl")
 
 
 def _one_on_each_line(words: Iterable[str]) -> str:

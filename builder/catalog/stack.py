@@ -81,7 +81,7 @@ class Nvidia(Frozen):
     """For frameworks that the first does not serve. A lock holds only the one chosen."""
 
     @property
-    def apt_packages(self) -> tuple[AptPackage, ...]:
+    def all_packages(self) -> tuple[AptPackage, ...]:
         return (*self.packages, *self.compiler, *(self.tensorrt.packages if self.tensorrt else ()))
 
 
@@ -97,6 +97,10 @@ class Portable(Frozen):
     keep: tuple[Glob, ...] = ()
     packages: tuple[CondaPackage | Wheel, ...] = ()
     tensorrt: PortableTensorRT | None = None
+
+    @property
+    def all_packages(self) -> tuple[CondaPackage | Wheel, ...]:
+        return (*self.packages, *(self.tensorrt.packages if self.tensorrt else ()))
 
 
 class Stack(Frozen):

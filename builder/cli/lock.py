@@ -1,21 +1,39 @@
 import difflib
+from dataclasses import asdict
 
 import click
 
-from builder.catalog.images import catalog, find
+from builder.catalog.images import Image, catalog, find, images_in, own_folder
 from builder.catalog.lock import Lock, dump, load
 from builder.cli import options
 from builder.cli.output import print_json
+from builder.errors import BadInput, Fault, Lacking
+from builder.fields import FLAVORS, Flavor
 from builder.store import relock
 
 
 @click.command("lock")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--verify", is_flag=True, help="Change nothing; check that every pin and base tag still exists.")
+@click.option("--flavor", type=click.Choice(FLAVORS, case_sensitive=False), help="Verify this flavor's pins only.")
 @options.as_json
-def command(names: tuple[str, ...], as_json: bool) -> None:
-    """Resolve pins again, and write the lock and Dockerfiles beside each spec."""
+def command(names: tuple[str, ...], verify: bool, flavor: Flavor | None, as_json: bool) -> int:
+    """Resolve pins again, and write the lock and Dockerfiles beside each spec.
+
+    With no NAME: the images in images/ of this folder, or else the catalog.
+    """
+    if flavor and not verify:
+        raise click.UsageError("--flavor goes with --verify. A lock is for both flavors.")
+    images = find(names) if names else images_in(own_folder()) or catalog()
+    if verify:
+        return _verify(images, (flavor,) if flavor else FLAVORS, as_json)
+    _relock(images, as_json)
+    return 0
+
+
+def _relock(images: list[Image], as_json: bool) -> None:
     results = []
-    for image in find(names) if names else catalog():
+    for image in images:
         before = dump(load(image.lock_path, Lock)) if image.lock_path.exists() else None
         after = dump(relock(image))
         results.append({"name": image.name, "path": str(image.lock_path), "changed": before != after})
@@ -27,3 +45,33 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
                 click.echo(f"  {line}")
     if as_json:
         print_json(results)
+
+
+def _verify(images: list[Image], flavors: tuple[Flavor, ...], as_json: bool) -> int:
+    # These take longer to import than `builder --help` takes to run.
+    from builder.settings.network import Network
+    from builder.verify.pins import verify
+
+    outcomes = dict(zip(images, verify([_stored(image) for image in images], flavors, Network.of_host()), strict=True))
+    if as_json:
+        print_json([{"name": image.name, "pins": list(map(asdict, pins))} for image, pins in outcomes.items()])
+    else:
+        for image, pins in outcomes.items():
+            click.echo(f"{image.name}: found {sum(pin.status == 'found' for pin in pins)} of {len(pins)} pins")
+            for pin in (pin for pin in pins if pin.status == "missing"):
+                click.echo(f"  missing  {pin.pin}: {pin.detail}")
+            unknown = [pin.detail for pin in pins if pin.status == "unknown"]
+            for why in dict.fromkeys(unknown):
+                click.echo(f"  unknown  {unknown.count(why)} of them: {why}")
+    statuses = {pin.status for pins in outcomes.values() for pin in pins}
+    if "missing" in statuses:
+        raise Fault("some pins are missing", "Check that your mirrors are complete, or use the other flavor.")
+    if "unknown" in statuses:
+        raise Lacking("some pins could not be checked", "Check the network, and the proxy and mirror settings.")
+    return 0
+
+
+def _stored(image: Image) -> Lock:
+    if not (lock := image.current_lock()):
+        raise BadInput(f"{image.lock_path} is missing, or older than its spec", f"Run `builder lock {image.path}`.")
+    return lock

@@ -1,27 +1,39 @@
+from dataclasses import asdict
+
 import click
 
 from builder.catalog.images import find_one
 from builder.catalog.lock import Lock
-from builder.catalog.stack import CondaPackage
-from builder.cli import options
+from builder.catalog.stack import CondaPackage, Wheel
+from builder.cli import hardware, options
 from builder.cli.list_ import summary
+from builder.cli.needs import describe
 from builder.cli.output import print_json, print_table, say
+from builder.frameworks.nvidia_wheels import component
+from builder.gpus.cards import Capability, written
+from builder.gpus.fit import Fit, fit, generations
 from builder.render import DEBIAN_IMAGE
 from builder.store import locked
 
 
 @click.command("show")
 @click.argument("name")
+@hardware.gpu
+@hardware.driver
 @options.as_json
-def command(name: str, as_json: bool) -> None:
-    """Show an image's pins, and where each comes from."""
+def command(name: str, gpu: Capability | None, driver: str | None, as_json: bool) -> None:
+    """Show an image's pins, where each comes from, and the GPUs that it runs on."""
     image = find_one(name)
     lock = locked(image, say)
+    fits = {each: fit(lock, each, driver) for each in ([gpu] if gpu else generations())}
     if as_json:
-        print_json(summary(image, lock) | {"lock_digest": lock.digest, "lock": lock.model_dump(mode="json")})
+        gpus = {written(each): asdict(found) for each, found in fits.items()}
+        details = {"gpus": gpus, "lock_digest": lock.digest, "lock": lock.model_dump(mode="json")}
+        print_json(summary(image, lock, gpu, driver) | details)
         return
     for heading, rows in [
         (f"{image.name}: {lock.title}", _overview(lock)),
+        (f"\nGPUs, with {f'driver {driver}' if driver else 'a current driver'}", _gpus(fits)),
         (
             "\nnvidia flavor (pins attested by these sources, not resolved against NVIDIA's servers)",
             _nvidia(lock),
@@ -33,16 +45,8 @@ def command(name: str, as_json: bool) -> None:
 
 
 def _overview(lock: Lock) -> list[list[str]]:
-    rows = []
-    for needs in lock.needs.values():
-        linked = f", TensorRT {needs.tensorrt}" if needs.tensorrt else ""
-        rows += [
-            ["built for", f"CUDA {needs.cuda}, cuDNN {needs.cudnn}{linked}"],
-            ["loads", " ".join([*needs.libraries, *needs.late_libraries, *needs.tensorrt_libraries])],
-            ["GPU code", " ".join(needs.compute_capabilities) or "not stated by the wheel"],
-        ]
     return [
-        *rows,
+        *(row for key, needs in lock.needs.items() for row in describe(key, needs)),
         ["driver", f"{lock.stack.driver} or later"],
         ["Python", f"{lock.python.version} from conda-forge"],
         ["packages", f"{len(lock.wheels)} from PyPI, as of {lock.as_of}"],
@@ -50,18 +54,30 @@ def _overview(lock: Lock) -> list[list[str]]:
     ]
 
 
-def _nvidia(lock: Lock) -> list[list[str]]:
-    nvidia = lock.stack.nvidia
-    packages = [*nvidia.packages, *nvidia.compiler, *(nvidia.tensorrt.packages if nvidia.tensorrt else ())]
+def _gpus(fits: dict[Capability, Fit]) -> list[list[str]]:
+    examples = {each: facts["example"] for each, facts in generations().items()}
     return [
-        [nvidia.base.image, nvidia.base.evidence],
-        *([package.pin, package.evidence] for package in packages),
+        [written(each), f"like {examples[each]}" if each in examples else "", *hardware.verdict(found)]
+        for each, found in fits.items()
     ]
 
 
+def _nvidia(lock: Lock) -> list[list[str]]:
+    nvidia = lock.stack.nvidia
+    packages = [[package.pin, package.evidence] for package in nvidia.all_packages]
+    return [[nvidia.base.image, nvidia.base.evidence], *packages, *_from_wheels(lock)]
+
+
 def _portable(lock: Lock) -> list[list[str]]:
-    portable = lock.stack.portable
     rows = [[DEBIAN_IMAGE, "Docker Hub, or bootstrapped from Debian's archive"]]
-    for package in [*portable.packages, *(portable.tensorrt.packages if portable.tensorrt else ())]:
-        rows.append([package.pin.partition("@")[0], "conda-forge" if isinstance(package, CondaPackage) else "PyPI"])
-    return rows if portable.tensorrt else [*rows, ["TensorRT", "none in this flavor"]]
+    rows += [*map(_source, lock.stack.portable.all_packages), *_from_wheels(lock)]
+    lacks_tensorrt = lock.tensorrt("nvidia") and not lock.tensorrt("portable")
+    return [*rows, ["TensorRT", "none in this flavor"]] if lacks_tensorrt else rows
+
+
+def _from_wheels(lock: Lock) -> list[list[str]]:
+    return [_source(wheel) for wheel in lock.wheels if component(wheel.name)]
+
+
+def _source(package: CondaPackage | Wheel) -> list[str]:
+    return [package.pin.partition("@")[0], "conda-forge" if isinstance(package, CondaPackage) else "PyPI"]

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from builder.frameworks import nvidia_wheels
-from builder.frameworks.data import table_beside
 from builder.frameworks.distribution import Distribution
 from builder.frameworks.framework import Framework, Tool
 from builder.frameworks.needs import Needs
+from builder.tables import table_beside
 from builder.versions import release, series
 
 DEFAULT_CUDA = "12"

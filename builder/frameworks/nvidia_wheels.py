@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from builder.errors import BadInput
-from builder.frameworks.data import table_beside
+from builder.tables import table_beside
 from builder.versions import release, series
 
 

@@ -3,10 +3,10 @@
 import re
 
 from builder.frameworks import nvidia_wheels
-from builder.frameworks.data import table_beside
 from builder.frameworks.distribution import Distribution
 from builder.frameworks.framework import Framework
 from builder.frameworks.needs import Needs
+from builder.tables import table_beside
 from builder.versions import series
 
 PROVIDER = "onnxruntime/capi/libonnxruntime_providers_{}.so"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 
 from builder.frameworks import nvidia_wheels
-from builder.frameworks.data import table_beside
 from builder.frameworks.distribution import Distribution
 from builder.frameworks.framework import Framework, Tool
 from builder.frameworks.needs import Needs
+from builder.tables import table_beside
 from builder.versions import release, series
 
 MATHS_LIBRARIES = ("cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse")

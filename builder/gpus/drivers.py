@@ -1,6 +1,6 @@
 """The driver that a CUDA needs."""
 
-from builder.frameworks.data import table_beside
+from builder.tables import table_beside
 from builder.versions import release
 
 
@@ -16,4 +16,4 @@ def _for_series(table: str, cuda: str) -> str | None:
     """That of the latest series of this major that is not later than the one asked for."""
     drivers, wanted = table_beside(__file__)[table], release(cuda)[:2]
     earlier = [each for each in drivers if release(each)[0] == wanted[0] and release(each) <= wanted]
-    return drivers[max(earlier, key=release)] if earlier else None
+    return str(drivers[max(earlier, key=release)]) if earlier else None

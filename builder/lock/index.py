@@ -1,4 +1,4 @@
-"""Lists a project's wheels on the host's package indexes."""
+"""Lists a project's files on the host's package indexes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,13 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import requests
-from pypi_simple import PYPI_SIMPLE_ENDPOINT, DistributionPackage, NoSuchProjectError, PyPISimple
+from pypi_simple import (
+    PYPI_SIMPLE_ENDPOINT,
+    DistributionPackage,
+    NoSuchProjectError,
+    PyPISimple,
+    UnsupportedContentTypeError,
+)
 from requests.adapters import HTTPAdapter, Retry
 
 from builder.errors import Lacking
@@ -39,6 +45,9 @@ class Index(requests.Session):
         return super().request(method, url, *arguments, **options)
 
     def linux_wheels(self, project: str) -> list[DistributionPackage]:
+        return [file for file in self.files(project) if is_linux_wheel(file.filename)]
+
+    def files(self, project: str) -> list[DistributionPackage]:
         addresses = self.network.addresses
         files = []
         for url in [
@@ -49,7 +58,11 @@ class Index(requests.Session):
                 files += PyPISimple(url, session=self).get_project_page(project).packages
             except NoSuchProjectError:
                 continue
-        return [file for file in files if "linux" in file.filename and file.filename.endswith("x86_64.whl")]
+        return files
+
+
+def is_linux_wheel(filename: str) -> bool:
+    return "linux" in filename and filename.endswith("x86_64.whl")
 
 
 @contextmanager
@@ -57,6 +70,6 @@ def open_index(network: Network) -> Iterator[Index]:
     with network.ca_bundle() as bundle, Index(network, bundle) as index:
         try:
             yield index
-        except requests.RequestException as error:
+        except (requests.RequestException, UnsupportedContentTypeError) as error:
             remedy = "Check the network, and the proxy and index settings."
             raise Lacking("cannot read the package index", network.redact(str(error)), remedy) from None

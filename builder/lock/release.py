@@ -46,11 +46,15 @@ def listing(index: Index, *projects: str) -> Listing:
     return dict(found)
 
 
-def newest(versions: Iterable[Version], wanted: SpecifierSet) -> Version:
-    """As pip chooses, but a local build such as +cu118 only where it is named or the only kind."""
-    every = sorted(versions)
+def newest(releases: Listing, wanted: SpecifierSet) -> Version:
+    """As pip chooses. A yanked release, or a local build such as +cu118, only where nothing else matches."""
+    every = sorted(releases)
+
+    def preference(version: Version) -> tuple[bool, bool, Version]:
+        return not all(file.is_yanked for file in releases[version]), not version.local, version
+
     if matching := list(wanted.filter(every)):
-        return max([version for version in matching if not version.local] or matching)
+        return max(matching, key=preference)
     final = [version for version in every if not version.is_prerelease]
     if not final:
         raise NoSuchRelease("Check the name, and the index settings.")

@@ -1,0 +1,119 @@
+"""Whether an image runs on a GPU and a driver, from its wheel's GPU code and what its libraries support."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from builder.catalog.lock import Lock
+from builder.catalog.stack import Stack
+from builder.frameworks import FRAMEWORKS
+from builder.gpus.cards import Capability, capability_of, written
+from builder.gpus.drivers import driver_that_compiles_ptx_of
+from builder.tables import table_beside
+from builder.versions import release
+
+Runs = Literal["natively", "after compiling", "no", "unknown"]
+
+
+@dataclass(frozen=True)
+class Fit:
+    runs: Runs
+    reason: str
+    caveats: tuple[str, ...] = ()
+    """Features that fail where the rest works."""
+
+
+def generations() -> dict[Capability, dict[str, str]]:
+    return {capability_of(name): facts for name, facts in _support("generations").items()}
+
+
+def fit(lock: Lock, gpu: Capability | None, driver: str | None) -> Fit:
+    stack = lock.stack
+    if gpu and (reason := next(_unsupported(stack, gpu), None)):
+        return Fit("no", reason)
+    if driver and release(driver) < release(stack.driver)[: len(release(driver))]:
+        return Fit("no", f"CUDA {stack.cuda} needs driver {stack.driver} or later")
+    if not gpu:
+        return Fit("unknown", f"driver {driver} runs CUDA {stack.cuda}; the rest depends on the GPU")
+    if driver and release(driver) < release(first := _generation(gpu).get("driver", "0")):
+        return Fit("no", f"this GPU needs driver {first} or later")
+
+    return _from_gpu_code(lock, gpu, driver)
+
+
+def _from_gpu_code(lock: Lock, gpu: Capability, driver: str | None) -> Fit:
+    stack, ((key, needs),) = lock.stack, lock.needs.items()
+    if not needs.compute_capabilities:
+        return Fit("unknown", "the wheel does not state its GPU code")
+    machine_code, ptx = _usable(needs.compute_capabilities, gpu, FRAMEWORKS[key].ptx_comes_with_machine_code)
+    if not machine_code and not ptx:
+        return Fit("no", f"the wheel has no code for {written(gpu)}, only {' '.join(needs.compute_capabilities)}")
+
+    # Each with the CUDA that made its PTX.
+    to_compile = {} if machine_code else {f"the wheel ({_latest(ptx)})": stack.cuda if needs.own_cuda else needs.cuda}
+    for title, version in [("CUDA", stack.cuda), ("cuDNN", stack.cudnn)]:
+        if release(version) < release(_generation(gpu).get(title.lower(), "0"))[: len(release(version))]:
+            to_compile[f"{title} {version}"] = stack.cuda
+    if not to_compile:
+        return Fit("natively", f"the wheel has {_latest(machine_code)}", tuple(_caveats(stack, gpu)))
+    reason = f"there is only PTX for it in {' and '.join(to_compile)}"
+    compiler = driver_that_compiles_ptx_of(max(to_compile.values(), key=release))
+    if driver and compiler and release(driver) < release(compiler):
+        return Fit("no", f"{reason}, which takes driver {compiler} or later to compile")
+    return Fit("after compiling", f"{reason}; compiling it can take half an hour", tuple(_caveats(stack, gpu)))
+
+
+def _usable(codes: Iterable[str], gpu: Capability, ptx_comes_with_machine_code: bool) -> tuple[list[str], list[str]]:
+    """Machine code, and PTX. sm_90a runs on 9.0 alone, sm_80 on every 8.x, and compute_80 on all from 8.0 on."""
+    machine_code, ptx = [], []
+    for code in codes:
+        built_for = capability_of(code)
+        if built_for > gpu or (code.endswith("a") and built_for != gpu):
+            continue
+        if code.startswith("compute"):
+            ptx.append(code)
+        if built_for[0] == gpu[0] and (code.startswith("sm") or ptx_comes_with_machine_code):
+            machine_code.append(code.replace("compute", "sm"))
+    return machine_code, ptx
+
+
+def _unsupported(stack: Stack, gpu: Capability) -> Iterator[str]:
+    for title, version in [("CUDA", stack.cuda), ("cuDNN", stack.cudnn)]:
+        if gpu < (oldest := _oldest(title, version)):
+            yield f"{title} {version} needs compute capability {written(oldest)} or later"
+        for below, newest in _support("newest").get(title, {}).items():
+            if release(version)[0] < release(below)[0] and gpu > capability_of(newest):
+                yield f"{title} {version} supports no GPU past compute capability {newest}"
+
+
+def _caveats(stack: Stack, gpu: Capability) -> Iterator[str]:
+    if tensorrt := stack.nvidia.tensorrt:
+        too_old = release(tensorrt.version) < release(_generation(gpu).get("tensorrt", "0"))
+        if too_old or gpu < _oldest("TensorRT", tensorrt.version):
+            yield f"TensorRT {tensorrt.version} does not support it"
+    for fault in _support("faults"):
+        library, mended = fault["unless"]
+        applies = (fault["cuda"], fault["gpu"]) == (stack.cuda, written(gpu))
+        if applies and release(stack.reports.get(library, "0")) < release(mended):
+            yield fault["what"]
+
+
+def _generation(gpu: Capability) -> dict[str, str]:
+    """A GPU that is not listed counts as the one before it."""
+    known = generations()
+    return known.get(max((each for each in known if each <= gpu), default=gpu), {})
+
+
+def _oldest(title: str, version: str) -> Capability:
+    floors = _support("oldest")[title]
+    reached = [capability_of(gpu) for since, gpu in floors.items() if (*release(version), 0) >= release(since)]
+    return max(reached, default=(0, 0))
+
+
+def _latest(codes: list[str]) -> str:
+    return max(codes, key=lambda code: int(re.sub(r"\D", "", code)))
+
+
+def _support(table: str) -> Any:
+    return table_beside(__file__, "support")[table]
