@@ -10,6 +10,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 TF28, TF214 = "tf-2.8-cuda11.2", "tf-2.14-cuda11.8"
+# With TF28, one image for each shape that Dockerfile.nvidia takes.
+SHAPES = (
+    "tf-1.14-cuda10.0",
+    "tf-2.1-cuda10.1",
+    "tf-2.16-cuda12.3",
+    "tf-2.20-cuda12.5",
+    "torch-2.4-cuda12.1",
+    "jax-0.4-cuda12.6",
+)
 REPOSITORY = "builder-tests"
 
 

@@ -1,5 +1,6 @@
 import os
 
+import platformdirs
 import pytest
 from hypothesis import settings
 
@@ -7,6 +8,15 @@ pytest_plugins = ["builder.suites.plugin"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def empty_cache(tmp_path_factory):
+    """So that wheels are really read. uv keeps its own cache, which only makes locking quick."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("UV_CACHE_DIR", os.environ.get("UV_CACHE_DIR") or str(platformdirs.user_cache_path("uv")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 def pytest_collection_modifyitems(config, items):

@@ -6,6 +6,8 @@ from builder.errors import BadInput
 from builder.tables import table_beside
 
 Capability = tuple[int, int]
+# Their model numbers, such as M4, can look like NVIDIA's.
+OTHER_MAKERS = r"\b(apple|amd|radeon|intel|mali)\b"
 
 
 def capability_of(name: str) -> Capability:
@@ -14,7 +16,7 @@ def capability_of(name: str) -> Capability:
         return int(number[1] or number[3]), int(number[2] or number[4])
     words = " ".join(re.findall(r"[a-z]+|[0-9]+", text))
     # People also say just "4090".
-    for spelling in (words, f"rtx {words}", f"gtx {words}"):
+    for spelling in () if re.search(OTHER_MAKERS, words) else (words, f"rtx {words}", f"gtx {words}"):
         for capability, pattern in table_beside(__file__).items():
             if re.search(rf"\b(?:{pattern})\b", spelling):
                 return capability_of(capability)

@@ -3,12 +3,13 @@
 Once loaded, it answers to the driver's soname in this process alone, and so hides any real GPU.
 """
 
+import contextlib
 import ctypes
+import re
 import struct
-from typing import Any, Callable, Dict, List, Optional
+from typing import Any, Callable, Dict, Iterable, List
 
-from .binary import driver_functions
-from .elf import DT_SONAME
+from .elf import DT_SONAME, needed, symbol_names
 from .shim import load_shim
 
 NAME = "Stand-in GPU"
@@ -41,8 +42,19 @@ def _text(value: str) -> Any:
     return _writes(lambda size: ctypes.create_string_buffer(value.encode()[: size - 1]))
 
 
-def install(for_library: Optional[str] = None) -> None:
-    """With a library that insists on the driver, also defines all that it names, as functions that fail."""
+def install_if_linked(paths: Iterable[str]) -> None:
+    """Some libraries are linked against the driver, which only the host has."""
+    names: List[str] = []
+    for path in paths:
+        # A damaged one fails its own check.
+        with contextlib.suppress(OSError, ValueError, KeyError, StopIteration, struct.error):
+            names += symbol_names(path) if "libcuda.so.1" in needed(path) else []
+    if names:
+        install(name for name in names if re.match(r"cu[A-Z]", name))
+
+
+def install(failing: Iterable[str] = ()) -> None:
+    """`failing` names further functions, which exist but do nothing."""
     succeeds = _Function(lambda *_: 0)
     memory = _writes(lambda _: ctypes.c_size_t(16 << 30))
     libraries: Dict[str, Dict[str, Any]] = {
@@ -63,7 +75,7 @@ def install(for_library: Optional[str] = None) -> None:
         "libnvidia-ml.so.1": {"nvmlInit": succeeds, "nvmlInit_v2": succeeds},
     }
     fails = _Function(lambda *_: NOT_SUPPORTED)
-    for name in driver_functions(for_library) if for_library else []:
+    for name in failing:
         libraries["libcuda.so.1"].setdefault(name, fails)
     for soname, functions in libraries.items():
         _kept_alive.extend([functions, load_shim(functions, {DT_SONAME: soname})])

@@ -16,7 +16,22 @@ def needed(path: str) -> List[str]:
     return [text for tag, text in _entries(path) if tag == DT_NEEDED]
 
 
+def symbol_names(path: str) -> List[str]:
+    """Those that it defines and those that it imports."""
+    return _dynamic_section(path)[1].decode(errors="replace").split("\0")
+
+
 def _entries(path: str) -> List[Tuple[int, str]]:
+    entries, strings = _dynamic_section(path)
+    return [
+        (tag, strings[value : strings.index(b"\0", value)].decode())
+        for tag, value in entries
+        if tag in (DT_NEEDED, DT_SONAME, DT_RPATH, DT_RUNPATH)
+    ]
+
+
+def _dynamic_section(path: str) -> Tuple[List[Tuple[int, int]], bytes]:
+    """Its entries, and its table of strings."""
     with open(path, "rb") as file:
 
         def read(offset: int, size: int) -> bytes:
@@ -34,8 +49,4 @@ def _entries(path: str) -> List[Tuple[int, str]]:
             for kind, offset, address, length in segments
             if kind == PT_LOAD and address <= start < address + length
         )
-        return [
-            (tag, read(strings + value, 1 << 16).split(b"\0")[0].decode())
-            for tag, value in entries
-            if tag in (DT_NEEDED, DT_SONAME, DT_RPATH, DT_RUNPATH)
-        ]
+        return entries, read(strings, dict(entries)[DT_STRSZ])

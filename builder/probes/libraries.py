@@ -1,6 +1,8 @@
 """Loads one of NVIDIA's libraries and asks for its version. None of these calls needs a GPU."""
 
+import contextlib
 import ctypes
+import glob
 import os
 import re
 from typing import Any, Dict, List, Optional
@@ -29,14 +31,11 @@ def load(name: str, caller: str) -> Dict[str, Any]:
 
 
 def _open(name: str, caller: str) -> Library:
-    try:
-        return Library(name, caller)
-    except OSError as error:
-        beside = os.path.join(os.path.dirname(caller), name)
-        if not str(error).startswith("libcuda.so.1:") or not os.path.exists(beside):
-            raise
-    # Some of cuDNN's parts are linked against the driver, which only the host has.
-    driver.install(for_library=beside)
+    if name.startswith("libcudnn"):
+        # Its parts open each other, and some of them need the driver.
+        with contextlib.suppress(OSError):
+            folder = os.path.dirname(Library("libcudnn.so." + name.rpartition(".")[2], caller).path)
+            driver.install_if_linked(glob.glob(os.path.join(glob.escape(folder), "libcudnn_*.so.?")))
     return Library(name, caller)
 
 

@@ -9,6 +9,7 @@ import sys
 from typing import Any, Dict, List, Optional
 
 from . import driver, workload
+from .binary import driver_functions
 from .installed import nvidia_libraries_in_use
 from .libraries import unpack_version
 from .onnx_model import one_operator
@@ -54,7 +55,7 @@ def _starts(provider: str) -> bool:
     import onnxruntime
 
     # Some releases crash while loading it if there is no driver (microsoft/onnxruntime#24652).
-    driver.install(for_library=os.path.join(onnxruntime.__path__[0], "capi", "libonnxruntime_providers_cuda.so"))
+    driver.install(driver_functions(os.path.join(onnxruntime.__path__[0], "capi", "libonnxruntime_providers_cuda.so")))
     name, printed = provider + "ExecutionProvider", io.StringIO()
     try:
         # Some releases print the error and fall back to the CPU.

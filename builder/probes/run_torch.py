@@ -1,12 +1,10 @@
 """Runs PyTorch."""
 
 import ctypes
-import glob
 import os
 from typing import Any, Dict
 
 from . import driver, workload
-from .elf import needed
 from .installed import nvidia_libraries_in_use
 from .libraries import unpack_version
 
@@ -30,11 +28,11 @@ def compute(device: str) -> Dict[str, Any]:
 def load_backend() -> Dict[str, Any]:
     import torch
 
-    for name in OPENED_LATE:
-        for path in glob.glob(os.path.join(glob.escape(os.path.dirname(torch.__file__)), "lib", name)):
-            if "libcuda.so.1" in needed(path):
-                driver.install(for_library=path)
-            ctypes.CDLL(path)
+    folder = os.path.join(os.path.dirname(torch.__file__), "lib")
+    late = [os.path.join(folder, name) for name in OPENED_LATE if os.path.exists(os.path.join(folder, name))]
+    driver.install_if_linked(late)
+    for path in late:
+        ctypes.CDLL(path)
     # This also runs PyTorch's own comparison of the loaded cuDNN with the one compiled against.
     major, minor, _ = unpack_version(torch.backends.cudnn.version())
     found = "CUDA {} and cuDNN {}.{}{}".format(torch.version.cuda, major, minor, _torchvision())

@@ -28,9 +28,13 @@ class Library:
     """False where the framework still uses the GPU without it."""
 
     @property
-    def stem(self) -> str:
+    def plain_name(self) -> str:
         """Less the hash that a wheel adds to the name of a library that it bundles."""
-        return re.sub(r"(-[0-9a-f]{8})?\..*", "", self.name)
+        return re.sub(r"-[0-9a-f]{8}\.", ".", self.name)
+
+    @property
+    def stem(self) -> str:
+        return self.plain_name.split(".")[0]
 
     @property
     def is_soname(self) -> bool:

@@ -18,7 +18,7 @@ def test_library_loads_and_is_the_pinned_version(target: Target, library: Librar
     )
     assert "error" not in found, f"{library.name} does not load: {found['error']}"
     if library.is_soname:
-        assert found["soname"] == library.name, (
+        assert found["soname"] in (library.name, library.plain_name), (
             f"{found['path']} is really {found['soname']}. Install the real {library.name}, not a link to another."
         )
     version, pinned = found["version"], target.pins.library(library.stem)

@@ -1,14 +1,15 @@
 """Locks against the real package index."""
 
 import json
+import re
+import shutil
 
 import pytest
 
-from builder.frameworks import FRAMEWORKS
+from builder.catalog.images import catalog
 from builder.lock.python import solve
-from builder.lock.release import read_release
 from builder.settings.network import Network
-from tests.command import ROOT, TF28, TF214, builder
+from tests.command import ROOT, TF28, TF214, builder, copy_of
 
 
 def spec(tmp_path, text):
@@ -16,7 +17,7 @@ def spec(tmp_path, text):
     return tmp_path
 
 
-@pytest.mark.parametrize("name", [TF28, TF214])
+@pytest.mark.parametrize("name", [TF28, TF214, "torch-2.4-cuda12.1", "jax-0.6-cuda12.9"])
 def test_committed_lock_is_what_its_spec_resolves_to(tmp_path, name):
     committed = ROOT / "images" / name
     builder("lock", spec(tmp_path, (committed / "image.yaml").read_text()))
@@ -41,9 +42,10 @@ def test_spec_chooses_python_and_goes_without_tensorrt(tmp_path):
         ("2.8.4\npython: 3.11", 3, 'Write `python: "3.10"`'),
         ("2.8.4\npython: 3.1", 3, 'Write `python: "3.10"`'),
         ("2.8.4\ncuda: 11.8", 3, "built for CUDA 11.2"),
-        ("2.8.4\n\ncudnn: 9.1", 4, "Remove this line to get cuDNN 8.1.0.77"),
+        ("2.8.4\n\ncudnn: 9.1", 4, 'Write `cudnn: "8.1.0.77"`'),
+        ("2.8.4\n  torch: 2.4.1", 3, "one framework"),
         ("2.8.9", 2, "Nearest: 2.8.3, 2.8.4, 2.9.0"),
-        ("2.8.4\nas_of: 2020-01-01", 3, "Choose another `python` or `as_of`"),
+        ("2.8.4\nas_of: 2020-01-01", 3, "Choose another Python or date"),
     ],
 )
 def test_impossible_spec_gets_file_line_and_remedy(tmp_path, text, line, remedy):
@@ -53,29 +55,31 @@ def test_impossible_spec_gets_file_line_and_remedy(tmp_path, text, line, remedy)
     assert [path.name for path in tmp_path.iterdir()] == ["image.yaml"]
 
 
-@pytest.mark.parametrize(("version", "build"), [("3.12", "_cpython"), ("3.13", "_cp313.")])
+@pytest.mark.parametrize(("version", "build"), [("3.12", "_cpython"), ("3.14", "_cp314.")])
 def test_python_with_no_shared_pins_is_solved(version, build):
     files = [package.file for package in solve(version, Network.of_host()).packages]
     assert [file for file in files if file.startswith(f"linux-64/python-{version}.") and build in file]
     assert [file for file in files if file.startswith("noarch/pip-")]
 
 
-@pytest.mark.parametrize(
-    ("version", "cuda", "tensorrt", "library"),
-    [
-        ("1.15.5", "10.0", "5.1.5", "libcublas.so.10.0"),
-        ("2.2.3", "10.1", "6.0.1", "libcublas.so.10"),
-        ("2.4.4", "11.0", "7.1.3", "libcusolver.so.10"),
-        ("2.18.1", "12.5", None, "libcudnn.so.9"),
-    ],
-)
-def test_needs_are_read_from_the_wheel(version, cuda, tensorrt, library):
-    needs = read_release(FRAMEWORKS["tensorflow"], version, Network.of_host()).needs
-    assert (needs.cuda, needs.tensorrt) == (cuda, tensorrt)
-    assert library in needs.libraries
-
-
 def test_dockerfile_of_the_users_is_not_overwritten(tmp_path):
     (tmp_path / "Dockerfile.nvidia").write_text("FROM mine\n")
     assert "in the way" in builder("lock", spec(tmp_path, "frameworks: {tensorflow: 2.8.4}"), status=2).stderr
     assert (tmp_path / "Dockerfile.nvidia").read_text() == "FROM mine\n"
+
+
+def test_lock_shows_what_changed(tmp_path):
+    def older_six(lock):
+        next(wheel for wheel in lock["wheels"] if wheel["name"] == "six")["version"] = "1.0"
+
+    folder = copy_of(TF28, tmp_path / "mine", older_six)
+    assert re.search(r'- +"version": "1.0",\n +\+ +"version": "1.16.0"', builder("lock", folder).stdout)
+    assert builder("lock", folder).stdout == "mine: unchanged\n"
+
+
+@pytest.mark.slow
+def test_whole_catalog_resolves_to_its_committed_locks(tmp_path):
+    shutil.copytree(ROOT / "images", tmp_path / "images")
+    results = json.loads(builder("lock", "--json", cwd=tmp_path).stdout)
+    assert len(results) == len(catalog())
+    assert not [result["name"] for result in results if result["changed"]]

@@ -1,12 +1,13 @@
 """The committed Dockerfile.nvidia against the stand-in, with small libraries and the real wheel."""
 
+import json
 from pathlib import Path
 
 import pytest
 
-from tests.command import TF28, builder, by_id, checks, copy_of, having
+from tests.command import TF28, builder, by_id, checks, copy_of, having, shrink
 from tests.integration.engine import assert_no_trace, assert_proven_with_tensorrt, build, changed, line_of, shell
-from tests.servers import PASSWORD
+from tests.servers import PASSWORD, closed_address
 from tests.stand_in.start import stand_in
 
 pytestmark = pytest.mark.docker
@@ -66,11 +67,12 @@ def failure(name, status, settings):
     return builder("build", name, "--flavor", "nvidia", "--no-pull", status=status, **settings).stderr
 
 
-def test_libnvinfer8_for_cuda_11_2_does_not_exist(settings, tmp_path):
-    def guess(lock):
-        package = {"name": "libnvinfer8", "version": "8.1.1.33-1+cuda11.2", "evidence": "none"}
-        lock["stack"]["nvidia"]["tensorrt"]["packages"] = [package]
+def guess(lock):
+    package = {"name": "libnvinfer8", "version": "8.1.1.33-1+cuda11.2", "evidence": "none"}
+    lock["stack"]["nvidia"]["tensorrt"]["packages"] = [package]
 
+
+def test_libnvinfer8_for_cuda_11_2_does_not_exist(settings, tmp_path):
     error = failure(copy_of(TF28, tmp_path / "guessed", guess), 1, settings)
     assert "Version '8.1.1.33-1+cuda11.2' for 'libnvinfer8' was not found" in error
 
@@ -91,3 +93,37 @@ def test_lost_machine_learning_repository_names_both_ways_out(settings, tmp_path
     assert "BUILDER_NVIDIA_MIRROR" in error
     assert "tensorrt: false" in error
     assert PASSWORD not in error
+
+
+def test_verify_finds_every_pin(settings):
+    (result,) = json.loads(builder("lock", "--verify", TF28, "--json", **settings).stdout)
+    assert {pin["status"] for pin in result["pins"]} == {"found"}
+    assert {pin["kind"] for pin in result["pins"]} == {"base", "apt", "conda", "wheel"}
+
+
+def test_verify_names_all_that_is_gone_and_changes_nothing(settings, tmp_path):
+    def rot(lock):
+        nvidia = lock["stack"]["nvidia"]
+        nvidia["base"]["image"] = "nvidia/cuda:11.2.1-runtime-ubuntu20.04"
+        nvidia["packages"][0]["version"] = "8.1.0.78-1+cuda11.2"
+        # Without its own pin, apt takes a libnvinfer7 that the plugin refuses.
+        del nvidia["tensorrt"]["packages"][1]
+        lock["python"]["packages"] = [lock["python"]["packages"][0] | {"file": "linux-64/python-3.9.99-0.conda"}]
+        lock["wheels"] = [lock["wheels"][0] | {"sha256": "0" * 64}]
+
+    folder = copy_of(TF28, tmp_path / "rotten", rot)
+    before = (folder / "image.lock.json").read_bytes()
+    said = builder("lock", "--verify", folder, status=1, **settings).stdout
+    assert "11.2.1-runtime-ubuntu20.04: its registry has no such tag" in said
+    assert "libcudnn8=8.1.0.78-1+cuda11.2: the repository has 8.1.0.77-1+cuda11.2, " in said
+    assert "depends on libnvinfer7 (= 7.2.2-1+cuda11.0), but apt would take 7.2.3-1+cuda11.1" in said
+    assert "python-3.9.99-0.conda: the channel has no such file" in said
+    assert "the index has no file with its hash" in said
+    assert (folder / "image.lock.json").read_bytes() == before
+
+
+def test_verify_does_not_pass_what_it_cannot_reach(settings, tmp_path):
+    closed = {"BUILDER_NVIDIA_MIRROR": f"http://someone:{PASSWORD}@{closed_address()}"}
+    result = builder("lock", "--verify", copy_of(TF28, tmp_path / "x", shrink), status=3, **(settings | closed))
+    assert "unknown  6 of them: 127.0.0.1" in result.stdout
+    assert PASSWORD not in result.stdout + result.stderr

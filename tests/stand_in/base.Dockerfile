@@ -1,4 +1,4 @@
-# Laid out as nvidia/cuda:*-runtime-ubuntu20.04 is, with no curl, wget, Python, bzip2 or compiler.
+# Laid out as nvidia/cuda is, with no curl, wget, Python, bzip2 or compiler.
 ARG BASE
 FROM ${BASE} AS tools
 COPY dockerfiles.j2/install /tmp/builder
@@ -6,14 +6,16 @@ RUN /tmp/builder/with-apt apt-get install -qy --no-install-recommends ca-certifi
 
 FROM tools
 ARG SERIES
+ARG KIND
+ARG REPOSITORY
 ARG PACKAGES
 COPY cuda.asc /etc/apt/trusted.gpg.d/
-# Debian's sources go: these builds need nothing from the distribution, and reading its lists is slow.
-RUN rm -f /etc/apt/sources.list /etc/apt/sources.list.d/* \
-    && echo "deb https://developer.download.nvidia.com/compute/cuda/repos/ubuntu2004/x86_64 /" \
+# Builds on a runtime image need nothing from the distribution, and reading its lists is slow.
+RUN if [ "${KIND}" = runtime ]; then rm -f /etc/apt/sources.list /etc/apt/sources.list.d/*; fi \
+    && echo "deb https://developer.download.nvidia.com/compute/${REPOSITORY} /" \
         >/etc/apt/sources.list.d/cuda.list \
     && /tmp/builder/with-apt apt-get install -qy --no-install-recommends ${PACKAGES} \
-    && apt-mark hold "libcublas-$(echo "${SERIES}" | tr . -)" \
+    && if [ "${KIND}" = runtime ]; then apt-mark hold "libcublas-$(echo "${SERIES}" | tr . -)"; fi \
     && ln -s "cuda-${SERIES}" /usr/local/cuda \
     && printf '/usr/local/nvidia/lib\n/usr/local/nvidia/lib64\n' >/etc/ld.so.conf.d/nvidia.conf \
     && ldconfig \

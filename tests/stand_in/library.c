@@ -27,11 +27,17 @@ int nvrtcVersion(int *major, int *minor) { *major = MAJOR; *minor = MINOR; retur
 SUCCEEDS(nvrtcCreateProgram)
 SUCCEEDS(nvrtcCompileProgram)
 int nvrtcGetPTX(void *program, char *ptx) { for (const char *c = ".entry twice"; (*ptx++ = *c++);); return 0; }
+#elif defined IS_libnccl
+int ncclGetVersion(int *version) { *version = MAJOR * 10000 + MINOR * 100 + PATCH; return 0; }
 #elif defined IS_libnvinfer
 int getInferLibVersion(void) { return MAJOR * 1000 + MINOR * 100 + PATCH; }
 #elif defined IS_libnvinfer_plugin
 SUCCEEDS(initLibNvInferPlugins)
-#else /* cuDNN's parts */
+#else /* cuDNN's parts, and libraries that tell nothing */
+SUCCEEDS(cudnnGraphVersionCheck)
+SUCCEEDS(cudnnOpsVersionCheck)
+SUCCEEDS(cudnnCnnVersionCheck)
+SUCCEEDS(cudnnAdvVersionCheck)
 SUCCEEDS(cudnnOpsInferVersionCheck)
 SUCCEEDS(cudnnOpsTrainVersionCheck)
 SUCCEEDS(cudnnCnnInferVersionCheck)

@@ -1,5 +1,6 @@
 """make_repositories.py PACKAGES-JSON OUTPUT [REAL]: runs in the packager image."""
 
+import functools
 import json
 import re
 import shutil
@@ -10,7 +11,13 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 KEY_FILES = {"cuda": "3bf863cc.pub", "machine-learning": "7fa2af80.pub"}
-CUDNN_PARTS = [f"libcudnn_{kind}_{use}.so.8" for kind in ("ops", "cnn", "adv") for use in ("infer", "train")]
+CUDNN_PARTS = {
+    "libcudnn.so.8": [f"libcudnn_{kind}_{use}.so.8" for kind in ("ops", "cnn", "adv") for use in ("infer", "train")],
+    "libcudnn.so.9": [
+        f"libcudnn_{part}.so.9"
+        for part in ("graph", "ops", "cnn", "adv", "heuristic", "engines_precompiled", "engines_runtime_compiled")
+    ],
+}
 # Files that come in the same package as a library.
 COMPANIONS = {"libcudnn": "libcudnn_*", "libnvrtc": "libnvrtc-builtins", "libnvinfer": "libnvinfer_builder_resource"}
 
@@ -45,13 +52,14 @@ def compile_library(folder, soname, version, built_for="0.0", links=None):
         "-o",
         path,
     )
-    (folder / soname).symlink_to(path.name)
+    if path.name != soname:
+        (folder / soname).symlink_to(path.name)
     return path
 
 
 def add_libraries(package, folder, real):
     folder.mkdir(parents=True)
-    built_for = package["version"].partition("+cuda")[2] or "0.0"
+    built_for = package["version"].partition("+cuda")[2] or package.get("built_for", "0.0")
     for soname, version in package["libraries"].items():
         stem = soname.split(".")[0]
         if real:
@@ -59,14 +67,15 @@ def add_libraries(package, folder, real):
                 for path in real.glob(f"lib64/{pattern}.so.*"):
                     shutil.copy(path, folder, follow_symlinks=False)
         else:
-            for name in [soname, *CUDNN_PARTS * (stem == "libcudnn")]:
+            for name in [soname, *CUDNN_PARTS.get(soname, [])]:
                 compile_library(folder, name, version, built_for, package.get("links"))
 
 
 def add_compiler(package, toolkit, real):
     fake = (HERE / "ptxas").read_text().replace("@VERSION@", package["version"].partition("-")[0]).encode()
     for name, small in {"bin/ptxas": fake, "nvvm/libdevice/libdevice.10.bc": b"BC\xc0\xde"}.items():
-        write(toolkit / name, (real / name).read_bytes() if real else small)
+        if package["compiler"] is True or package["compiler"] in name:
+            write(toolkit / name, (real / name).read_bytes() if real else small)
     write(toolkit / "bin/nvcc", b"")
 
 
@@ -75,7 +84,9 @@ def make_package(package, repository, real_root):
     root.chmod(0o755)
     series = re.search(r"-(\d+)-(\d+)$", package["name"])
     toolkit = series and root / f"usr/local/cuda-{series[1]}.{series[2]}"
-    folder = toolkit / "targets/x86_64-linux/lib" if series else root / "usr/lib/x86_64-linux-gnu"
+    folder = (
+        toolkit / package.get("folder", "targets/x86_64-linux/lib") if series else root / "usr/lib/x86_64-linux-gnu"
+    )
     real = real_root and "real" in package and real_root / package["real"]
     real = real if real and real.exists() else None
     if "libraries" in package:
@@ -100,10 +111,15 @@ def make_package(package, repository, real_root):
     shutil.rmtree(root)
 
 
-def sign(repository, name):
-    """Each repository has a key of its own, as NVIDIA's have."""
+@functools.cache
+def new_key(name):
     run("gpg", "--batch", "--quiet", "--passphrase", "", "--quick-generate-key", f"{name}@stand-in.invalid", "rsa2048")
-    key = f"<{name}@stand-in.invalid>"
+    return f"<{name}@stand-in.invalid>"
+
+
+def sign(repository, path):
+    """Those for 18.04, which a Dockerfile adds itself, share a key as on a mirror. A base trusts only the other."""
+    key, name = new_key("added" if "1804" in path else "known"), path.split("/")[0]
     write(repository / "Packages", run("apt-ftparchive", "packages", ".", cwd=repository))
     write(repository / "Release", run("apt-ftparchive", "release", ".", cwd=repository))
     run("gpg", "--batch", "--local-user", key, "--clearsign", "--output", "InRelease", "Release", cwd=repository)
@@ -118,7 +134,7 @@ def main(packages_json, output, real=None):
         repository.mkdir(parents=True)
         for package in packages:
             make_package(package, repository, real and Path(real))
-        sign(repository, path.split("/")[0])
+        sign(repository, path)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from contextlib import contextmanager
 from functools import partial
@@ -12,12 +13,13 @@ import trustme
 import yaml
 
 from builder.catalog.images import find_one
+from builder.render import DEBIAN_IMAGE
 from tests.integration.engine import build_dockerfile
 from tests.servers import PrivateFiles, serve
 
 HERE = Path(__file__).parent
 PACKAGES = yaml.safe_load((HERE / "packages.yaml").read_text())
-CUDA, MACHINE_LEARNING = PACKAGES
+MACHINE_LEARNING = "machine-learning/repos/ubuntu1804/x86_64"
 
 
 @contextmanager
@@ -27,6 +29,11 @@ def stand_in(client, debian, folder, name, real=None):
     served = folder / "compute"
     served.mkdir()
     _make_repositories(client, debian, served, real)
+    # As much of a registry as `builder lock --verify` asks for.
+    for image in [stack.nvidia.base.image, DEBIAN_IMAGE]:
+        manifest = served / "v2" / _in_registry(image).replace(":", "/manifests/")
+        manifest.parent.mkdir(parents=True, exist_ok=True)
+        manifest.touch()
     authority = trustme.CA()
     host_roots = Path(os.environ.get("SSL_CERT_FILE", "/etc/ssl/certs/ca-certificates.crt")).read_text()
     (folder / "ca.pem").write_text(host_roots + authority.cert_pem.bytes().decode())
@@ -39,25 +46,37 @@ def stand_in(client, debian, folder, name, real=None):
             # Not NVIDIA's own name, which a real build on this engine would then pick up.
             "BUILDER_REGISTRY_MIRROR": server.address,
         }
-        suffix = stack.cuda.replace(".", "-")
-        installed = [
-            f"{p['name']}={p['version']}" for p in PACKAGES[CUDA] if p.get("base") and p["name"].endswith(suffix)
-        ]
-        arguments = {
-            "BASE": os.environ.get("STAND_IN_BASE", debian),
-            "SERIES": stack.cuda,
-            "PACKAGES": " ".join(installed),
-        }
-        with patch.dict(os.environ, settings):
-            key = {"cuda.asc": (served / CUDA / "3bf863cc.pub").read_text()}
-            base = build_dockerfile(client, (HERE / "base.Dockerfile").read_text(), arguments, key)
-        tag = f"{server.address}/{stack.nvidia.base.image}"
+        base = os.environ.get("STAND_IN_BASE", debian)
+        if stack.nvidia.base.has_cuda:
+            with patch.dict(os.environ, settings):
+                base = _build_base(client, base, stack, served)
+        tag = f"{server.address}/{_in_registry(stack.nvidia.base.image)}"
         client.images.get(base).tag(tag)
         try:
             yield settings
         finally:
             client.images.remove(tag, force=True)
             shutil.rmtree(served)
+
+
+def _in_registry(image):
+    return image if "/" in image else f"library/{image}"
+
+
+def _build_base(client, distribution, stack, served):
+    _, kind, ubuntu = stack.nvidia.base.image.split("-")
+    repository = f"cuda/repos/{ubuntu.replace('.', '')}/x86_64"
+    names = f"{'cuda-(cudart|compat)' if kind == 'base' else '.*'}-{stack.cuda.replace('.', '-')}"
+    installed = [p for p in PACKAGES[repository] if p.get("base") and re.fullmatch(names, p["name"])]
+    arguments = {
+        "BASE": distribution,
+        "SERIES": stack.cuda,
+        "REPOSITORY": repository,
+        "PACKAGES": " ".join(f"{p['name']}={p['version']}" for p in installed),
+        "KIND": kind,
+    }
+    key = {"cuda.asc": (served / repository / "3bf863cc.pub").read_text()}
+    return build_dockerfile(client, (HERE / "base.Dockerfile").read_text(), arguments, key)
 
 
 def _make_repositories(client, debian, output, real):

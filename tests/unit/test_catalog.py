@@ -5,10 +5,12 @@ import re
 
 import pytest
 
-from builder.catalog.images import Image, catalog
+from builder.catalog.images import Image, catalog, find
 from builder.engine.build import step_titles
 from builder.fields import FLAVORS
-from tests.command import ROOT, TF28, TF214, builder, copy_of
+from builder.frameworks import FRAMEWORKS
+from builder.versions import cudnn_serves, series, tensorrt_serves
+from tests.command import ROOT, SHAPES, TF28, TF214, builder, copy_of
 
 
 def test_committed_dockerfiles_are_current():
@@ -98,6 +100,52 @@ def test_unreadable_lock_is_reported_and_kept(tmp_path, text, said):
     lock.write_text(text)
     assert said in builder("show", lock.parent, status=2).stderr
     assert lock.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("start", "minors"),
+    [
+        ("tf", ["1.14", "1.15", *(f"2.{minor}" for minor in range(23))]),
+        ("torch", ["1.13", *(f"2.{minor}" for minor in range(17))]),
+        ("jax", [f"0.{minor}" for minor in range(4, 13)]),
+    ],
+)
+def test_catalog_has_every_minor(start, minors):
+    assert set(minors) <= {image.name.split("-")[1] for image in catalog() if image.name.startswith(f"{start}-")}
+
+
+@pytest.mark.parametrize("image", catalog(), ids=lambda image: image.name)
+def test_name_tells_the_truth_and_linked_tensorrt_is_pinned(image):
+    lock = image.current_lock()
+    ((key, needs),) = lock.needs.items()
+    assert image.name == f"{FRAMEWORKS[key].short_name}-{series(lock.spec.frameworks[key])}-cuda{lock.stack.cuda}"
+    assert cudnn_serves(lock.stack.cudnn, needs.cudnn)
+    if "." in (needs.tensorrt or ""):
+        assert tensorrt_serves(lock.tensorrt("nvidia").version, needs.tensorrt)
+    # Unpinned, a package must at least name its CUDA series.
+    assert all(
+        each.version or each.name.endswith(lock.stack.cuda.replace(".", "-")) for each in lock.stack.nvidia.all_packages
+    )
+
+
+@pytest.mark.parametrize("flavor", FLAVORS)
+@pytest.mark.parametrize("names", ["torch-2.[1-3]-*", "tf-2.1[67]-*", "tf-2.[1-3]-*"])
+def test_catalog_images_on_one_stack_share_every_layer_up_to_their_labels(names, flavor):
+    texts = [image.dockerfile_path(flavor).read_text() for image in find([names])]
+    assert len(texts) > 1
+    assert len({text[text.index("ARG ") : text.index("# Labels")] for text in texts}) == 1
+
+
+def test_every_shape_of_the_nvidia_dockerfile_has_an_image_that_is_built_on_the_stand_in():
+    def shape(image):
+        text = image.dockerfile_path("nvidia").read_text().rpartition("\nFROM ")[2]
+        return tuple(sorted(set(re.findall(r"ENTRYPOINT|--repository|g\+\+|libnvinfer|unpack-ptxas", text))))
+
+    assert set(map(shape, catalog())) == set(map(shape, find([TF28, *SHAPES])))
+
+
+def test_table_in_the_docs_is_that_of_the_reports():
+    assert builder("report", cwd=ROOT).stdout in (ROOT / "docs/images.md").read_text()
 
 
 def test_format_1_opens_whole():

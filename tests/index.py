@@ -1,0 +1,67 @@
+"""Small wheels that are laid out like the frameworks', and a package index that serves them on loopback."""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+from contextlib import contextmanager
+
+from tests.servers import Handler, serve
+
+
+def wheel(name, version, files, requires=(), tag="cp312-cp312-manylinux2014_x86_64"):
+    """Its file name and its bytes."""
+    start = f"{name.replace('-', '_')}-{version}"
+    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    metadata += [f"Requires-Dist: {requirement}" for requirement in requires]
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for path, content in (files | {f"{start}.dist-info/METADATA": "\n".join(metadata) + "\n"}).items():
+            archive.writestr(path, content)
+    return f"{start}-{tag}.whl", data.getvalue()
+
+
+def tensorflow(version, cuda="12.5.1", cudnn="9.3.0.75", ballast=b""):
+    versions = {"CUDA": cuda, "CUDART": "12", "CUPTI": "12", "CUBLAS": "12", "CUSOLVER": "11", "CUFFT": "11"}
+    versions |= {"CUSPARSE": "12", "CUDNN": cudnn[0]}
+    header = "".join(f'#define TF_{name}_VERSION "{value}"\n' for name, value in versions.items())
+    header += "#define TF_CUDA_COMPUTE_CAPABILITIES 80, 90, 120\n"
+    files = {"tensorflow/libtensorflow_cc.so.2": ballast, "tensorflow/include/cuda/cuda_config.h": header}
+    return wheel("tensorflow", version, files, [f'nvidia-cudnn-cu12<10,>={cudnn}; extra == "and-cuda"'])
+
+
+@contextmanager
+def index_of(*wheels, ranges=True, yanked=()):
+    """`settings` point builder at it, and `sent` counts the bytes of wheels."""
+    files = dict(wheels)
+
+    class Index(Handler):
+        def do_GET(self):
+            self.server.seen.append(self.path)
+            name = self.path.strip("/").rpartition("/")[2]
+            if name in files:
+                return self.send_wheel(files[name])
+            listed = [entry(file) for file in files if file.startswith(f"{name.replace('-', '_')}-")]
+            page = json.dumps({"meta": {"api-version": "1.0"}, "name": name, "files": listed}).encode()
+            return self.reply(200 if listed else 404, page, Content_Type="application/vnd.pypi.simple.v1+json")
+
+        def do_HEAD(self):
+            self.reply(200, Content_Length=len(files[self.path.rpartition("/")[2]]))
+
+        def send_wheel(self, data):
+            asked = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")) if ranges else None
+            part = data[int(asked[1]) : int(asked[2]) + 1] if asked else data
+            self.server.sent += len(part)
+            headers = {"Content_Range": f"bytes {asked[1]}-{asked[2]}/{len(data)}"} if asked else {}
+            self.reply(206 if asked else 200, part, **headers)
+
+    def entry(file):
+        hashes = {"sha256": hashlib.sha256(files[file]).hexdigest()}
+        details = {"hashes": hashes, "upload-time": "2026-01-01T00:00:00Z", "yanked": file.split("-")[1] in yanked}
+        return {"filename": file, "url": f"/files/{file}", **details}
+
+    with serve(Index) as server:
+        server.sent = 0
+        server.settings = {"PIP_INDEX_URL": f"{server.url}/simple", "PIP_EXTRA_INDEX_URL": ""}
+        yield server

@@ -1,0 +1,105 @@
+"""The nvidia flavor in each of its shapes, the other frameworks' checks on broken images, and new releases."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+
+from tests.command import SHAPES, builder, by_id, checks, having
+from tests.integration.engine import build, changed, shell
+from tests.stand_in.start import stand_in
+
+pytestmark = [pytest.mark.docker, pytest.mark.slow]
+
+TF114, TF21, TF216, TF220, TORCH, JAX = SHAPES
+NVIDIA = "/opt/python/lib/python3.1?/site-packages/nvidia"
+
+
+@contextmanager
+def removed_after(client, built):
+    try:
+        yield built["id"], by_id(built["report"])
+    finally:
+        client.images.remove(built["id"], force=True)
+
+
+@pytest.fixture
+def on_stand_in(client, debian, tmp_path):
+    @contextmanager
+    def built(name):
+        with stand_in(client, debian, tmp_path, name) as settings:
+            builder("lock", "--verify", name, **settings)
+            with removed_after(client, build(name, "nvidia", **settings)) as result:
+                yield result
+
+    return built
+
+
+def failures(client, image, script, **environment):
+    with changed(client, image, script, **environment) as broken:
+        found = checks(broken, 1)
+    return {name: found[name]["detail"] for name in having("failed", found)}
+
+
+def test_cuda_10_on_plain_ubuntu(on_stand_in):
+    with on_stand_in(TF114) as (_, found):
+        assert having("skipped", found) == {"tensorrt", "execution"}
+        assert "extras/CUPTI" in found["library:libcupti.so.10.0"]["detail"]
+
+
+def test_cuda_10_with_tensorrt_6_keeps_the_cublas_of_10_1(client, on_stand_in):
+    with on_stand_in(TF21) as (image, found):
+        assert found["tensorrt"]["detail"] == "linked 6.0.1, loaded 6.0.1"
+        assert found["library:libcublas.so.10"]["detail"].startswith("10.2.1 ")
+        assert "nvidia" not in shell(client, image, "grep -rh '^deb' /etc/apt; true")
+
+
+def test_cuda_12_with_tensorrt_and_unpinned_compiler(on_stand_in):
+    with on_stand_in(TF216) as (_, found):
+        assert found["tensorrt"]["detail"] == "linked 8.6.1, loaded 8.6.1"
+        assert found["ptxas"]["detail"].startswith("12.3.107 ")
+
+
+def test_cudnn_9_and_the_wheels_nccl_in_place_of_the_bases(on_stand_in):
+    with on_stand_in(TF220) as (_, found):
+        assert found["cudnn"]["detail"].startswith("9.3.0,")
+        assert "site-packages/nvidia/nccl" in found["library:libnccl.so.2"]["detail"]
+
+
+def test_pytorch_uses_its_own_cuda_and_its_checks_can_fail(client, on_stand_in):
+    with on_stand_in(TORCH) as (image, found):
+        assert having("skipped", found) == {"rehearsal", "execution"}
+        assert "site-packages" in found["library:libcudart.so.12"]["detail"]
+        script = f"""rm /usr/bin/g++ {NVIDIA}/cudnn/lib/libcudnn_heuristic.so.9
+            mkdir /other && mv {NVIDIA}/curand/lib/libcurand.so.10 /other && ldconfig /other"""
+        failed = failures(client, image, script)
+        assert {"gcc", "library:libcudnn_heuristic.so.9", "own-cuda"} <= set(failed)
+        assert "/other/libcurand.so.10 is loaded in place of" in failed["own-cuda"]
+        failed = failures(client, image, f"rm {NVIDIA}/../torchvision/_C.so")
+        assert "torchvision" in failed["backend"]
+
+
+def test_jax_is_rehearsed_and_its_checks_can_fail(client, on_stand_in):
+    with on_stand_in(JAX) as (image, found):
+        assert having("skipped", found) == {"execution"}
+        failed = failures(client, image, f"rm {NVIDIA}/cusparse/lib/libcusparse.so.12 {NVIDIA}/cuda_nvcc/bin/ptxas")
+        assert {"library:libcusparse.so.12", "backend", "rehearsal", "ptxas"} <= set(failed)
+        assert "framework" not in failed
+
+
+def test_onnx_runtime_loads_the_real_tensorrt_and_its_checks_can_fail(client, debian):
+    with removed_after(client, build("ort-1.14-cuda11.8", "portable")) as (image, found):
+        assert found["tensorrt"]["detail"] == "linked 8.5, loaded 8.5.3"
+        failed = failures(client, image, "rm /usr/local/cuda/lib64/libcufft.so.10")
+        assert {"library:libcufft.so.10", "rehearsal"} <= set(failed)
+        assert "framework" not in failed
+
+
+@pytest.mark.parametrize(
+    ("requirement", "name", "check"),
+    [("tensorflow==2.6.0", "tf-2.6.0-cuda11.2", "rehearsal"), ("torch==1.4.0", "torch-1.4-cuda10.1", "backend")],
+)
+def test_added_release_builds_outside_the_checkout(client, debian, tmp_path, requirement, name, check):
+    assert json.loads(builder("add", requirement, "--json", cwd=tmp_path).stdout)["name"] == name
+    with removed_after(client, build(name, "portable", cwd=tmp_path)) as (_, found):
+        assert found[check]["status"] == "passed"
