@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from builder.errors import BuilderError, Fault, Lacking
 
+DISK_REMEDY = "An image takes up to 12 GB while it is built. `docker system df` shows what can be freed."
 NETWORK = (
     r"Failed to (fetch|download)|download failed|Could not (resolve|connect)|Temporary failure|timed out"
     r"|Connection (refused|reset)|ProxyError|NewConnectionError|Max retries exceeded|Request failed|is unreachable"
@@ -26,7 +27,7 @@ RULES = (
         r"No space left on device|not enough free space|don't have enough free space|Disk quota exceeded",
         Lacking,
         "the disk is full",
-        "An image takes up to 8 GB while it is built. `docker system df` shows what can be freed.",
+        DISK_REMEDY,
     ),
     Rule(
         r"hash mismatch|Hash Sum mismatch|DO NOT MATCH THE HASHES",
@@ -44,13 +45,14 @@ RULES = (
         r"wrong key:|NO_PUBKEY|is not signed|signatures were invalid",
         Fault,
         "an apt repository is not signed with the expected key",
-        "If your mirror signs NVIDIA's machine-learning repository itself, put its fingerprint in BUILDER_NVIDIA_KEY.",
+        "If your mirror signs NVIDIA's repositories for Ubuntu 18.04 itself, put its fingerprint in BUILDER_NVIDIA_KEY.",
     ),
     Rule(
         r"^(E|W): .*machine-learning/repos",
         Lacking,
-        "NVIDIA's machine-learning repository, which has TensorRT 5 to 7, does not answer",
-        "Set BUILDER_NVIDIA_MIRROR to a mirror of it, or write `tensorrt: false` in image.yaml.",
+        "NVIDIA's machine-learning repository, which has cuDNN 7 and TensorRT 5 to 7, does not answer",
+        "Set BUILDER_NVIDIA_MIRROR to a mirror of it, or use `--flavor portable`.\n"
+        "From CUDA 11 on, `tensorrt: false` in image.yaml also does.",
     ),
     Rule(
         r"\b40[137]\b.{0,3}(Unauthorized|Forbidden|Proxy Auth)|HTTP error 40[137]",

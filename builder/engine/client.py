@@ -12,6 +12,7 @@ import docker
 import requests
 import urllib3
 
+from builder.diagnose.build_log import DISK_REMEDY
 from builder.errors import BadInput, BuilderError, Lacking
 
 PLATFORM = "linux/amd64"
@@ -19,7 +20,6 @@ PLATFORM = "linux/amd64"
 TIMEOUT = 900
 
 FAILURES = (docker.errors.DockerException, requests.RequestException, urllib3.exceptions.HTTPError)
-DISK_REMEDY = "An image takes up to 8 GB while it is built. `docker system df` shows what can be freed."
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,12 @@ def load(name: str, caller: str) -> Dict[str, Any]:
 
 def _open(name: str, caller: str) -> Library:
     if name.startswith("libcudnn"):
-        # Its parts open each other, and some of them need the driver.
         with contextlib.suppress(OSError):
-            folder = os.path.dirname(Library("libcudnn.so." + name.rpartition(".")[2], caller).path)
-            driver.install_if_linked(glob.glob(os.path.join(glob.escape(folder), "libcudnn_*.so.?")))
+            front = Library("libcudnn.so." + name.rpartition(".")[2], caller).path
+            driver.install_if_linked(glob.glob(os.path.join(glob.escape(os.path.dirname(front)), "libcudnn_*.so.?")))
+            if name == "libcudnn.so.8":
+                # If 8.5 opens this itself, it takes cuBLAS's search for a driver for a failure, and aborts.
+                Library("libcudnn_ops_infer.so.8", front)
     return Library(name, caller)
 
 
