@@ -50,11 +50,13 @@ def index_of(*wheels, ranges=True, yanked=()):
             self.reply(200, Content_Length=len(files[self.path.rpartition("/")[2]]))
 
         def send_wheel(self, data):
+            if self.server.sent >= self.server.fails_after_bytes:
+                return self.reply(410)
             asked = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")) if ranges else None
             part = data[int(asked[1]) : int(asked[2]) + 1] if asked else data
             self.server.sent += len(part)
             headers = {"Content_Range": f"bytes {asked[1]}-{asked[2]}/{len(data)}"} if asked else {}
-            self.reply(206 if asked else 200, part, **headers)
+            return self.reply(206 if asked else 200, part, **headers)
 
     def entry(file):
         hashes = {"sha256": hashlib.sha256(files[file]).hexdigest()}
@@ -62,6 +64,6 @@ def index_of(*wheels, ranges=True, yanked=()):
         return {"filename": file, "url": f"/files/{file}", **details}
 
     with serve(Index) as server:
-        server.sent = 0
+        server.sent, server.fails_after_bytes = 0, float("inf")
         server.settings = {"PIP_INDEX_URL": f"{server.url}/simple", "PIP_EXTRA_INDEX_URL": ""}
         yield server

@@ -45,7 +45,7 @@ RULES = (
         r"wrong key:|NO_PUBKEY|is not signed|signatures were invalid",
         Fault,
         "an apt repository is not signed with the expected key",
-        "If your mirror signs NVIDIA's repositories for Ubuntu 18.04 itself, put its fingerprint in BUILDER_NVIDIA_KEY.",
+        "If your mirror signs NVIDIA's repositories for 18.04 itself, put its fingerprint in BUILDER_NVIDIA_KEY.",
     ),
     Rule(
         r"^(E|W): .*machine-learning/repos",

@@ -44,6 +44,11 @@ class Jax(Framework):
         required = nvidia_wheels.components(requirements) or REQUIRED_BY_JAX_ITSELF
         cuda = series(nvidia_wheels.lowest(requirements, "cudart") or known.get("cuda", "12.1"))
         cudnn = series(nvidia_wheels.lowest(requirements, "cudnn") or known.get("cudnn", "8.9"))
+        # cuDNN compiles some kernels with NVRTC, which JAX requires only from 0.6 on.
+        companions = [] if "nvrtc" in required else [f"nvidia-cuda-nvrtc-cu{release(cuda)[0]}"]
+        if known:
+            # These set no upper bounds, though they load one cuDNN major and XLA aborts on this ptxas.
+            companions += [f"nvidia-cudnn-cu12=={release(cudnn)[0]}.*", "nvidia-cuda-nvcc-cu12!=12.3.103"]
         return Needs(
             cuda=cuda,
             cudnn=cudnn,
@@ -51,6 +56,5 @@ class Jax(Framework):
             late_libraries=nvidia_wheels.sonames([name for name in required if name in LATE], cuda, cudnn),
             compute_capabilities=tuple(distribution.binary("jax_cuda*_plugin/_prng*.so")["gpu_code"]),
             own_cuda=True,
-            # cuDNN compiles some kernels with NVRTC, which JAX requires only from 0.6 on.
-            companions=() if "nvrtc" in required else (f"nvidia-cuda-nvrtc-cu{release(cuda)[0]}",),
+            companions=tuple(companions),
         )

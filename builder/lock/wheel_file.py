@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+import requests
 from packaging.utils import parse_wheel_filename
 from pydantic import ValidationError
 
@@ -39,6 +40,9 @@ def read_wheel(
         with opener() as wheel:
             return Reading(needs=framework.needs(_distribution(name, str(version), wheel)))
     except DAMAGE as error:
+        # zipfile takes a lost connection for a bad archive.
+        if isinstance(error.__context__, requests.RequestException):
+            raise error.__context__ from None
         cause = str(error).partition("\n")[0] or "a library in it is not an ELF file"
         raise BadInput(
             f"{filename} is damaged", cause, "Download it again, or check the index that serves it."

@@ -3,7 +3,7 @@
 import gzip
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any, Literal
@@ -23,6 +23,7 @@ from builder.verify.outcome import Outcome
 NO_ANSWER = (requests.RequestException, pypi_simple.UnsupportedContentTypeError, OSError, EOFError, zlib.error)
 # Its kind, its text, and a function that says what is wrong with it, if anything.
 Question = tuple[Literal["base", "apt", "conda", "wheel"], str, Callable[[], str | None]]
+AptIndexes = tuple[Future[list[apt.Package]], ...]
 
 
 def verify(locks: Sequence[Lock], flavors: Sequence[Flavor], network: Network) -> list[list[Outcome]]:
@@ -61,7 +62,7 @@ class _Servers:
         if "nvidia" in flavors:
             bases.append(lock.stack.nvidia.base.image)
             for step in apt.steps(lock.stack.nvidia):
-                indexes = [self.once(self._apt_index, url) for url in step.repositories]
+                indexes = tuple(self.once(self._apt_index, url) for url in step.repositories)
                 yield from (("apt", each.pin, partial(_apt_problem, each, step, indexes)) for each in step.packages)
         yield from (("base", base, self.once(self._base_problem, base).result) for base in bases)
         for package in dict.fromkeys(packages):
@@ -100,8 +101,13 @@ class _Servers:
         return packages
 
 
-def _apt_problem(package: AptPackage, step: apt.Step, indexes: Iterable[Future[list[apt.Package]]]) -> str | None:
-    return apt.Repositories(each for index in indexes for each in index.result()).problem(package, step)
+@cache
+def _repositories(indexes: AptIndexes) -> apt.Repositories:
+    return apt.Repositories(package for index in indexes for package in index.result())
+
+
+def _apt_problem(package: AptPackage, step: apt.Step, indexes: AptIndexes) -> str | None:
+    return _repositories(indexes).problem(package, step)
 
 
 def _wheel_problem(wheel: Wheel, hashes: Future[set[str]]) -> str | None:

@@ -6,11 +6,13 @@ import re
 import pytest
 
 from builder.catalog.images import Image, catalog, find
+from builder.catalog.lock import load
 from builder.engine.build import step_titles
 from builder.fields import FLAVORS
 from builder.frameworks import FRAMEWORKS
+from builder.proof import Proof
 from builder.versions import cudnn_serves, series, tensorrt_serves
-from tests.command import ROOT, SHAPES, TF28, TF214, builder, copy_of
+from tests.command import ROOT, SHAPES, TF28, TF214, builder, copy_of, shrink
 
 
 def test_committed_dockerfiles_are_current():
@@ -153,3 +155,15 @@ def test_format_1_opens_whole():
     lock = image.current_lock()
     assert lock.model_dump(mode="json", exclude_defaults=True) == json.loads(image.lock_path.read_text())
     assert lock.digest == "sha256:69b4ac7a471fdaa9ba2f556af82b07ecb8c168d248ed521e65004644dedbfc5d"
+
+
+def test_format_1_with_cuda_in_wheels_and_its_report_open_whole():
+    folder = ROOT / "tests/fixtures/format-1-wheels"
+    lock, report = Image(folder / "image.yaml").current_lock(), folder / "image.portable.report.json"
+    assert lock.model_dump(mode="json", exclude_defaults=True) == json.loads((folder / "image.lock.json").read_text())
+    assert load(report, Proof).model_dump(mode="json") == json.loads(report.read_text())
+
+
+def test_report_of_another_recipe_proves_nothing(tmp_path):
+    assert "| passed |" in builder("report", copy_of(TF28, tmp_path / TF28)).stdout
+    assert "| passed |" not in builder("report", copy_of(TF28, tmp_path / "changed" / TF28, shrink)).stdout

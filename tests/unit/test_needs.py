@@ -46,6 +46,13 @@ def test_index_with_no_ranges_is_downloaded_from_once_and_a_damaged_cache_is_ign
                 path.write_text("{")
 
 
+def test_server_that_fails_in_the_middle_is_not_a_damaged_wheel(tmp_path):
+    with index_of(tensorflow("2.90.0")) as index:
+        index.fails_after_bytes = 1
+        error = builder("needs", "tensorflow==2.90.0", status=3, **index.settings, XDG_CACHE_HOME=tmp_path).stderr
+    assert "cannot read the package index" in error
+
+
 def test_range_takes_the_newest_that_is_neither_yanked_nor_a_candidate():
     with index_of(*map(tensorflow, ["2.90.0", "2.90.1", "2.90.2", "2.91.0rc0"]), yanked=["2.90.2"]) as index:
         assert needs("tensorflow>=2.90", **index.settings)["version"] == "2.90.1"
