@@ -1,7 +1,7 @@
 # The minor versions that PyPI's wheels were built with; their files give only the majors.
 # From ONNX Runtime's pages on its CUDA and TensorRT execution providers. A release with no
 # `tensorrt` here gets no TensorRT pins. 1.30's is known only at second hand. The pages give no minor
-# of CUDA 12: the providers of 1.19 and 1.20 name 12.2, as does the build information of 1.22.
+# of CUDA 12: 1.19's provider and 1.22's build information name 12.2, which is inferred for those between.
 "1.9": {cuda: "11.4", tensorrt: "8.0"}
 "1.10": {cuda: "11.4", tensorrt: "8.0"}
 "1.11": {cuda: "11.4", tensorrt: "8.2"}

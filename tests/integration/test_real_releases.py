@@ -49,5 +49,5 @@ def test_impossible_request_gets_the_reason_and_the_nearest(tmp_path, option, sa
 def test_early_jax_gets_the_cudnn_that_it_loads_and_a_sound_ptxas(tmp_path):
     added = json.loads(builder("add", "jax==0.4.23", "--as-of=2024-06-01", "--json", cwd=tmp_path).stdout)
     assert added["cudnn"].startswith("8.9.")
-    added = json.loads(builder("add", "jax==0.4.22", "--json", cwd=tmp_path).stdout)
+    added = json.loads(builder("add", "jax==0.4.23", "--json", cwd=tmp_path).stdout)
     assert "nvidia-cuda-nvcc-cu12==12.3.52@" in builder("render", added["name"], cwd=tmp_path).stdout
