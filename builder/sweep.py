@@ -9,6 +9,7 @@ import docker
 from builder import render
 from builder.catalog.images import Image
 from builder.catalog.lock import Lock
+from builder.engine.client import tag_image
 from builder.errors import Fault
 from builder.fields import Flavor
 from builder.pipeline import Built
@@ -38,33 +39,40 @@ def sweep(
     previous = None
     try:
         for image, lock in locks.items():
-            checks: tuple[Check, ...]
-            try:
-                built = build(image, lock)
-            except Fault as fault:
-                checks, size, made = (
-                    (Check("build", "failed", str(fault).partition("\n  Full log")[0], "loads"),),
-                    None,
-                    None,
-                )
-            else:
-                checks, size, made = built.report.checks if built.report else (), built.size, built.tag or built.id
-            recipe = recipe_digest(image, lock, flavor)
+            built, checks = _attempt(build, image, lock)
             proof = Proof(
-                format=1, name=image.name, flavor=flavor, recipe=recipe, day=date.today(), size=size, checks=checks
+                format=1,
+                name=image.name,
+                flavor=flavor,
+                recipe=recipe_digest(image, lock, flavor),
+                day=date.today(),
+                size=built.size if built else None,
+                checks=checks,
             )
             write_proof(image, proof)
-            # Only now, so that the layers that the two share are never built twice.
-            if made:
+            if built:
+                # Even a failed one: removing it by its id would take a user's tag of it as well.
+                tag = image.tag(REPOSITORY, flavor)
+                tag_image(api, built.id, tag)
+                # Only now, so that the layers that the two share are never built twice.
                 _remove(api, previous)
-                previous = made
+                previous = tag
             yield proof
     finally:
         _remove(api, previous)
 
 
-def _remove(api: docker.APIClient, reference: str | None) -> None:
-    # The engine refuses where a container or another tag holds it.
-    if reference:
+def _attempt(build: Callable[[Image, Lock], Built], image: Image, lock: Lock) -> tuple[Built | None, tuple[Check, ...]]:
+    try:
+        built = build(image, lock)
+    except Fault as fault:
+        # A report is committed, so it leaves out this machine's path of the log.
+        return None, (Check("build", "failed", str(fault).partition("\n  Full log")[0], "loads"),)
+    return built, built.report.checks if built.report else ()
+
+
+def _remove(api: docker.APIClient, tag: str | None) -> None:
+    # The engine refuses where a container uses it.
+    if tag:
         with suppress(docker.errors.APIError):
-            api.remove_image(reference)
+            api.remove_image(tag)

@@ -22,7 +22,7 @@ class Framework(ABC):
     loaders: tuple[str, ...]
     """Globs for the binary that opens NVIDIA's libraries, whose search path the checks imitate."""
     probe: str
-    """The script in builder/probes that runs it."""
+    """Its script in builder/probes: `compute`, and whichever of `rehearse`, `load_backend` and `tensorrt` apply."""
     rehearsal_shows = "registers the GPU of a stand-in driver"
     why_no_rehearsal: str | None = None
     may_use_tensorrt = False

@@ -74,8 +74,9 @@ class Target:
         if self.tensorrt:
             resources = self._beside(self.needs.tensorrt_libraries[0], f"{BUILDER_RESOURCE}*.so.{self.tensorrt}")
             found += tensorrt_libraries(self.needs, self.tensorrt, map(posixpath.basename, resources))
-        by_name: dict[str, Library] = {}
-        return [by_name.setdefault(library.name, library) for library in found if library.name not in by_name]
+        # A library that is named twice counts as what it is first.
+        first = {library.name: library for library in reversed(found)}
+        return [first[name] for name in dict.fromkeys(library.name for library in found)]
 
     @cached_property
     def backend(self) -> dict[str, Any]:
