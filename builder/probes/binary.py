@@ -40,16 +40,7 @@ def _fat_binaries(data: Any) -> Iterator[List[str]]:
         start = data.find(FAT_BINARY, min(position, end))
 
 
-def cudnn_parts(path: str) -> List[str]:
-    """The parts that one of cuDNN's libraries may open."""
-    return _strings(path, rb"libcudnn_(\w+)\.so")
-
-
 def driver_functions(path: str) -> List[str]:
     """Those that it imports or looks up."""
-    return _strings(path, rb"(cu[A-Z]\w+)\0")
-
-
-def _strings(path: str, pattern: bytes) -> List[str]:
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return sorted({name.decode() for name in re.findall(pattern, data)})
+        return sorted({name.decode() for name in re.findall(rb"(cu[A-Z]\w+)\0", data)})

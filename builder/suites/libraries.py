@@ -44,7 +44,9 @@ class Library:
 
 def cuda_libraries(needs: Needs) -> list[Library]:
     found = [Library(name) for name in needs.libraries]
-    found += cudnn_parts(needs, CUDNN_PARTS.get(release(needs.cudnn)[0], ()))
+    major = release(needs.cudnn)[0]
+    if cudnn := cudnn_of(needs):
+        found += [Library(f"libcudnn_{part}.so.{major}", cudnn) for part in CUDNN_PARTS.get(major, ())]
     found += filter(None, [nvrtc_of(needs)])
     return found + [Library(name, essential=False) for name in needs.late_libraries]
 
@@ -52,11 +54,6 @@ def cuda_libraries(needs: Needs) -> list[Library]:
 def cudnn_of(needs: Needs) -> Library | None:
     """None where it is linked into the framework."""
     return next((Library(name) for name in needs.libraries if name.startswith("libcudnn.so")), None)
-
-
-def cudnn_parts(needs: Needs, parts: Iterable[str]) -> list[Library]:
-    cudnn = cudnn_of(needs)
-    return [Library(f"libcudnn_{part}.so.{release(needs.cudnn)[0]}", cudnn) for part in parts] if cudnn else []
 
 
 def nvrtc_of(needs: Needs) -> Library | None:

@@ -19,7 +19,6 @@ from builder.suites.libraries import (
     Library,
     cuda_libraries,
     cudnn_of,
-    cudnn_parts,
     tensorrt_libraries,
 )
 from builder.suites.probing import ProbeDied, Prober
@@ -91,13 +90,11 @@ class Target:
         return self.files(f"{glob.escape(posixpath.dirname(path))}/{pattern}") if path else []
 
     def _further_cudnn_parts(self) -> list[Library]:
-        """cuDNN 9 has gained parts over time, which its front libraries name."""
+        """cuDNN 9 has gained parts over time. It names some that it does not ship, so only its folder tells."""
         cudnn = cudnn_of(self.needs)
         if not cudnn or release(self.needs.cudnn) < (9,):
             return []
-        fronts = [self.load(library).get("path") for library in [cudnn, *cudnn_parts(self.needs, ["graph"])]]
-        parts = [part for path in fronts if path for part in self.prober.ask("binary", "cudnn_parts", path=path).value]
-        return cudnn_parts(self.needs, parts)
+        return [Library(posixpath.basename(path), cudnn) for path in self._beside(cudnn.name, "libcudnn_*.so.9")]
 
 
 @contextmanager
