@@ -13,7 +13,7 @@ from builder.frameworks import FRAMEWORKS
 from builder.frameworks.nvidia_wheels import component
 from builder.labels import labels
 from builder.locations import INSTALL_SCRIPTS, TEMPLATES
-from builder.versions import series
+from builder.versions import release, series
 
 DEBIAN_IMAGE = "debian:12-slim"
 SCRIPTS_IN_CONTEXT = "dockerfiles.j2/install"
@@ -40,7 +40,8 @@ class WheelLayers:
     toolkit: list[Wheel]
     cudnn: list[Wheel]
     framework: list[Wheel]
-    have_libraries: bool
+    library_folders: list[str]
+    """Globs within site-packages."""
 
     @classmethod
     def of(cls, lock: Lock) -> "WheelLayers":
@@ -48,7 +49,14 @@ class WheelLayers:
         shared = [wheel for wheel in nvidias if component(wheel.name) not in NEW_WITH_EVERY_RELEASE]
         cudnn = [wheel for wheel in shared if component(wheel.name) == "cudnn"]
         toolkit = [wheel for wheel in shared if wheel not in cudnn]
-        return cls(toolkit, cudnn, [wheel for wheel in lock.wheels if wheel not in shared], bool(nvidias))
+        folders = sorted({_library_folder(wheel) for wheel in nvidias})
+        return cls(toolkit, cudnn, [wheel for wheel in lock.wheels if wheel not in shared], folders)
+
+
+def _library_folder(wheel: Wheel) -> str:
+    # cuSPARSELt joined the others in 0.7.
+    apart = component(wheel.name) == "cusparselt" and release(wheel.version) < (0, 7)
+    return "cusparselt/lib" if apart else "nvidia/*/lib"
 
 
 def _system_packages(lock: Lock, flavor: Flavor) -> list[str]:
