@@ -22,10 +22,11 @@ class Framework(ABC):
     loaders: tuple[str, ...]
     """Globs for the binary that opens NVIDIA's libraries, whose search path the checks imitate."""
     probe: str
-    """Its script in builder/probes: `compute`, and whichever of `rehearse`, `load_backend` and `tensorrt` apply."""
+    """The script in builder/probes that runs it."""
     rehearsal_shows = "registers the GPU of a stand-in driver"
     why_no_rehearsal: str | None = None
     may_use_tensorrt = False
+    tells_linked_tensorrt = False
     takes_later_cuda = False
     """Whether it is meant to run on later minor versions of CUDA than its own."""
     ptx_comes_with_machine_code = False

@@ -22,6 +22,7 @@ class TensorFlow(Framework):
     loaders = ("tensorflow*/libtensorflow_framework.so*",)
     probe = "run_tensorflow"
     may_use_tensorrt = True
+    tells_linked_tensorrt = True
     ptx_comes_with_machine_code = True
 
     def gpu_distribution(self, version: str, cuda: str | None = None) -> str:

@@ -6,7 +6,7 @@ import io
 import os
 import re
 import sys
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List
 
 from . import driver, workload
 from .binary import driver_functions
@@ -40,10 +40,7 @@ def rehearse() -> List[str]:
     return ["CUDAExecutionProvider"] if _starts("CUDA") else []
 
 
-def tensorrt(which: str) -> Optional[str]:
-    """`which` is linked or loaded. The provider does not tell the first."""
-    if which == "linked":
-        return None
+def loaded_tensorrt() -> str:
     if not _starts("Tensorrt"):
         raise SystemExit(1)
     path = next(path for path in nvidia_libraries_in_use() if "/libnvinfer.so" in path)

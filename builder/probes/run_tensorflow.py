@@ -1,8 +1,9 @@
 """Runs TensorFlow. Each function gets a process of its own, since TensorFlow aborts on some faults."""
 
+import contextlib
 import importlib
 import os
-from typing import Any, Dict, List
+from typing import Any, Dict, List, Optional
 
 from . import driver, workload
 
@@ -45,10 +46,20 @@ def rehearse() -> List[str]:
     return [device.name for device in tf.config.experimental.list_physical_devices("GPU")]
 
 
-def tensorrt(which: str) -> str:
-    """`which` is linked or loaded."""
-    try:
-        utilities = importlib.import_module("tensorflow.compiler.tf2tensorrt._pywrap_py_utils")
-    except ImportError:
-        utilities = importlib.import_module("tensorflow.compiler.tf2tensorrt.wrap_py_utils")
-    return ".".join(map(str, getattr(utilities, "get_{}_tensorrt_version".format(which))()))
+def linked_tensorrt() -> Optional[str]:
+    return _tensorrt("linked")
+
+
+def loaded_tensorrt() -> Optional[str]:
+    return _tensorrt("loaded")
+
+
+def _tensorrt(which: str) -> Optional[str]:
+    """None for a build without TensorRT."""
+    importlib.import_module("tensorflow")
+    for name in ("_pywrap_py_utils", "wrap_py_utils"):
+        with contextlib.suppress(ModuleNotFoundError):
+            utilities = importlib.import_module("tensorflow.compiler.tf2tensorrt." + name)
+            version = getattr(utilities, "get_{}_tensorrt_version".format(which))()
+            return ".".join(map(str, version)) if any(version) else None
+    return None

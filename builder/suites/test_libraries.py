@@ -47,15 +47,17 @@ def test_cudnn_suits_the_framework_and_its_cuda(target: Target, note: Note) -> N
 @pytest.mark.check("tensorrt", "loads", when=lambda target: target.installed.framework.may_use_tensorrt)
 def test_loaded_tensorrt_serves_the_linked_one(target: Target, note: Note) -> None:
     framework, recorded = target.installed.framework, target.needs.tensorrt
-    if not recorded:
-        pytest.skip(f"this {framework.title} is not linked against TensorRT")
-    linked = target.prober.ask(framework.probe, "tensorrt", which="linked").value or recorded
+    linked = recorded
+    if framework.tells_linked_tensorrt:
+        linked = target.prober.ask(framework.probe, "linked_tensorrt").value
     assert linked == recorded, f"the wheel is linked against TensorRT {linked}, but builder has {recorded} on record"
+    if not linked:
+        pytest.skip(f"this {framework.title} is not linked against TensorRT")
     if not target.tensorrt:
         pytest.skip(f"linked {linked}; this image has no TensorRT, and the GPU works without it")
     found = target.load(Library(target.needs.tensorrt_libraries[0]))
     # Asking the framework would only abort it.
     assert "error" not in found, f"linked {linked}, but it does not load: {found['error']}"
-    loaded = target.prober.ask(framework.probe, "tensorrt", which="loaded").value
+    loaded = target.prober.ask(framework.probe, "loaded_tensorrt").value
     assert tensorrt_serves(loaded, linked), f"linked {linked}, loaded {loaded}. It needs that or later, of that major."
     note(f"linked {linked}, loaded {loaded}")
