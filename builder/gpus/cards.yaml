@@ -1,5 +1,6 @@
 # Compute capability: a pattern for the names of the GPUs that have it. A name is matched in lower case, with a space
-# between letters and digits and no other separator. The first match wins. From NVIDIA's list of CUDA GPUs.
+# between letters and digits and no other separator. The first match wins.
+# The common models agree with NixOS/nixpkgs (cuda-modules, bootstrap/cuda.nix). The others have no checked source.
 "12.1": 'gb 10|dgx spark'
 "12.0": 'rtx 50[5-9]0|rtx pro \d+'
 "10.3": 'g?b 300'

@@ -1,4 +1,5 @@
 # Linux drivers, by CUDA series. From NVIDIA's CUDA release notes and its pages on CUDA compatibility.
+# The two for CUDA 9 are not checked against a source.
 
 # The lowest that runs it. From CUDA 11 on, that is the same for every minor version.
 lowest: {"9.0": "384.81", "9.2": "396.26", "10.0": "410.48", "10.1": "418.39", "10.2": "440.33",

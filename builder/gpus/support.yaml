@@ -3,6 +3,7 @@
 # cuda, cudnn, tensorrt: the first release with machine code that this GPU runs. Code for 8.0 also runs on 8.6 and 8.9.
 # driver: the branch that came with the first CUDA to name the GPU.
 # From NVIDIA's support matrices for cuDNN, its release notes, and NixOS/nixpkgs (cuda-modules, bootstrap/cuda.nix).
+# Not checked against a source: cuDNN for 9.0 and later, and TensorRT for 8.0, 8.6, 9.0 and 10.x.
 generations:
   "3.5": {example: K40}
   "3.7": {example: K80}
