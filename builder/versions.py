@@ -1,5 +1,7 @@
 """The rules by which one version may stand for another."""
 
+from collections.abc import Iterable
+
 from packaging.version import Version
 
 
@@ -15,6 +17,12 @@ def series(version: str) -> str:
 def agree(one: str, other: str) -> bool:
     """Whether two versions are the same as far as both go, as 8.1 and 8.1.0.77 are."""
     return all(a == b for a, b in zip(release(one), release(other), strict=False))
+
+
+def latest_up_to(wanted: str, known: Iterable[str]) -> str | None:
+    """The latest known version of the same major that is not later than the wanted one."""
+    earlier = [each for each in known if release(each)[0] == release(wanted)[0] and release(each) <= release(wanted)]
+    return max(earlier, key=release, default=None)
 
 
 def cudnn_serves(loaded: str, compiled: str) -> bool:

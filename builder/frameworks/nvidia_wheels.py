@@ -1,7 +1,7 @@
 """What a requirement on one of NVIDIA's wheels says about libraries."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from builder.errors import BadInput
 from builder.tables import table_beside
@@ -30,7 +30,9 @@ def lowest(requirements: Iterable[str], wanted: str) -> str | None:
     return None
 
 
-def sonames(wanted: Iterable[str], cuda: str, cudnn: str) -> tuple[str, ...]:
+def sonames(wanted: Sequence[str], cuda: str, cudnn: str) -> tuple[str, ...]:
+    if not wanted:
+        return ()
     by_component = table_beside(__file__).get(str(release(cuda)[0]))
     if not by_component:
         raise BadInput(f"builder does not know the names of CUDA {cuda}'s libraries", "Upgrade builder.")

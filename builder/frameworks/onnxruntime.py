@@ -40,8 +40,7 @@ class OnnxRuntime(Framework):
         cuda = next((each for each in stated if each.startswith(runtime[:2])), series(f"{runtime}.0"))
         cudnn = _soname_version(linked, "libcudnn") or nvidia_wheels.lowest(distribution.requirements, "cudnn") or "9"
         # Newer providers open cuDNN, cuFFT and NVRTC only when an operator needs them.
-        required = nvidia_wheels.components(distribution.requirements)
-        opened = nvidia_wheels.sonames(required, cuda, cudnn) if required else ()
+        opened = nvidia_wheels.sonames(nvidia_wheels.components(distribution.requirements), cuda, cudnn)
 
         for_tensorrt = distribution.binary(PROVIDER.format("tensorrt"))["needed"] + preloaded
         tensorrt = sorted({name for name in for_tensorrt if re.match(TENSORRT_LIBRARY, name)})

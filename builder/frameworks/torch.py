@@ -42,7 +42,7 @@ class Torch(Framework):
         return Needs(
             cuda=cuda,
             cudnn=cudnn,
-            libraries=(*(nvidia_wheels.sonames(required, cuda, cudnn) if required else ()), *bundled),
+            libraries=(*nvidia_wheels.sonames(required, cuda, cudnn), *bundled),
             compute_capabilities=tuple(dict.fromkeys(re.findall(r"code=((?:sm|compute)_\d+[a-z]?)", flags))),
             own_cuda=True,
             # torchvision names its PyTorch from 0.5 on. Triton and extensions import setuptools.

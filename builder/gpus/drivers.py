@@ -1,7 +1,7 @@
 """The driver that a CUDA needs."""
 
 from builder.tables import table_beside
-from builder.versions import release
+from builder.versions import latest_up_to
 
 
 def lowest_driver(cuda: str) -> str | None:
@@ -13,7 +13,6 @@ def driver_that_compiles_ptx_of(cuda: str) -> str | None:
 
 
 def _for_series(table: str, cuda: str) -> str | None:
-    """That of the latest series of this major that is not later than the one asked for."""
-    drivers, wanted = table_beside(__file__)[table], release(cuda)[:2]
-    earlier = [each for each in drivers if release(each)[0] == wanted[0] and release(each) <= wanted]
-    return str(drivers[max(earlier, key=release)]) if earlier else None
+    drivers: dict[str, str] = table_beside(__file__)[table]
+    known = latest_up_to(cuda, drivers)
+    return drivers[known] if known else None

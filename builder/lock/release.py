@@ -35,14 +35,13 @@ class Release(Frozen):
     needs: Needs | None
 
 
-def listing(index: Index, *projects: str) -> Listing:
+def listing(index: Index, project: str) -> Listing:
     found: Listing = defaultdict(list)
-    for project in projects:
-        for file in index.linux_wheels(project):
-            try:
-                found[Version(file.version or "")].append(file)
-            except InvalidVersion:
-                continue
+    for file in index.linux_wheels(project):
+        try:
+            found[Version(file.version or "")].append(file)
+        except InvalidVersion:
+            continue
     return dict(found)
 
 

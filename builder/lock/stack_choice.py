@@ -11,7 +11,7 @@ from builder.frameworks.needs import Needs
 from builder.frameworks.nvidia_wheels import component
 from builder.gpus.drivers import lowest_driver
 from builder.lock.impossible import Impossible
-from builder.versions import agree, cudnn_serves, release, series, tensorrt_serves
+from builder.versions import agree, cudnn_serves, latest_up_to, release, series, tensorrt_serves
 
 # These report the first three numbers of their wheel's version.
 REPORTING = ("cublas", "cufft", "curand", "cusolver", "cusparse", "nccl")
@@ -67,12 +67,11 @@ def stack_of_wheels(spec: Spec, key: str, needs: Needs, wheels: Sequence[Wheel])
 
 def base_for(spec: Spec, key: str, cuda: str) -> Nvidia:
     """Nothing of a base's CUDA is loaded, so a series that is newer than all known takes the last of its major."""
-    known = [each for each in bases() if release(each)[0] == release(cuda)[0] and release(each) <= release(cuda)]
-    if not known:
+    if not (known := latest_up_to(cuda, bases())):
         summary = f"{_title(spec, key)} needs CUDA {cuda}, which builder has no base image for"
         remedy = f"Upgrade builder, or choose a release for CUDA {', '.join(bases())}."
         raise Impossible(("frameworks", key), summary, remedy)
-    return bases()[max(known, key=release)]
+    return bases()[known]
 
 
 def refuse_other_cuda(spec: Spec, key: str, needs: Needs, fitting: list[Stack]) -> None:
