@@ -44,11 +44,14 @@ def _digest_of_file(path: Path) -> str:
     return digest.hexdigest()
 
 
-def stored_proof(image: Image, lock: Lock, flavor: Flavor) -> Proof | None:
-    """None unless it is of the image as it is today."""
+def stored_proof(image: Image, flavor: Flavor) -> Proof | None:
+    """Return the report beside the spec, which may be outdated."""
     path = _path(image, flavor)
-    proof = load(path, Proof) if path.exists() else None
-    return proof if proof and proof.recipe == recipe_digest(image, lock, flavor) else None
+    return load(path, Proof) if path.exists() else None
+
+
+def is_current(proof: Proof, image: Image, lock: Lock) -> bool:
+    return proof.recipe == recipe_digest(image, lock, proof.flavor)
 
 
 def write_proof(image: Image, proof: Proof) -> None:

@@ -14,7 +14,7 @@ from builder.engine.build_cache import release_removed_images
 from builder.engine.client import tag_image
 from builder.errors import Fault
 from builder.pipeline import Built
-from builder.proof import Proof, recipe_digest, stored_proof, write_proof
+from builder.proof import Proof, is_current, recipe_digest, stored_proof, write_proof
 from builder.report import Check
 
 # Not the user's, so that removing an image never takes one of their tags.
@@ -27,8 +27,8 @@ def pending(locks: dict[Image, Lock], flavor: Flavor, again: bool) -> dict[Image
     """Those with no passing report of today's recipe."""
 
     def is_proven(image: Image) -> bool:
-        proof = stored_proof(image, locks[image], flavor)
-        return bool(proof and proof.passed)
+        proof = stored_proof(image, flavor)
+        return bool(proof and proof.passed and is_current(proof, image, locks[image]))
 
     return {image: lock for image, lock in in_layer_order(locks, flavor).items() if again or not is_proven(image)}
 

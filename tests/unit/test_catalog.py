@@ -14,9 +14,9 @@ from builder.cli import COMMANDS
 from builder.cli import builder as command_line
 from builder.cli.entry import entry
 from builder.frameworks import FRAMEWORKS
-from builder.proof import Proof
+from builder.proof import Proof, recipe_digest
 from builder.versions import cudnn_serves, series, tensorrt_serves
-from tests.command import ROOT, SHAPES, TF28, TF214, builder, copy_of, shrink
+from tests.command import ROOT, SHAPES, TF28, TF214, builder, copy_of
 
 
 def test_committed_dockerfiles_are_current():
@@ -145,7 +145,9 @@ def test_every_shape_of_the_nvidia_dockerfile_has_an_image_that_is_built_on_the_
 
 
 def test_table_in_the_docs_is_that_of_the_reports():
-    assert builder("report", cwd=ROOT).stdout in (ROOT / "docs/images.md").read_text()
+    """Whether they are outdated is left to `report --check`, so that a changed template fails no test."""
+    printed, documented = builder("report", cwd=ROOT).stdout, (ROOT / "docs/images.md").read_text()
+    assert printed.replace(", outdated", "") in documented.replace(", outdated", "")
 
 
 def test_format_1_opens_whole():
@@ -162,9 +164,30 @@ def test_format_1_with_cuda_in_wheels_and_its_report_open_whole():
     assert load(report, Proof).model_dump(mode="json", exclude_defaults=True) == json.loads(report.read_text())
 
 
-def test_report_of_another_recipe_proves_nothing(tmp_path):
-    assert "| passed |" in builder("report", copy_of(TF28, tmp_path / TF28)).stdout
-    assert "| passed |" not in builder("report", copy_of(TF28, tmp_path / "changed" / TF28, shrink)).stdout
+def with_current_report(folder, **changes):
+    image, path = Image(folder / "image.yaml"), folder / "image.portable.report.json"
+    recipe = recipe_digest(image, image.current_lock(), "portable")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"recipe": recipe, "day": "2026-01-02"} | changes))
+    return folder
+
+
+def test_report_of_another_recipe_is_shown_as_outdated_and_fails_only_the_check(tmp_path):
+    folder = with_current_report(copy_of(TF28, tmp_path / TF28))
+    assert "| 2026-01-02 |" in builder("report", folder, "--check").stdout
+    assert len(json.loads(builder("report", folder, "--json").stdout)) == 1
+
+    with_current_report(folder, recipe="sha256:other")
+    assert "| 2026-01-02, outdated |" in builder("report", folder).stdout
+    assert json.loads(builder("report", folder, "--json").stdout) == []
+    assert f"{TF28}, portable: 2026-01-02, outdated" in builder("report", folder, "--check", status=1).stderr
+
+
+def test_failed_or_missing_report_fails_the_check(tmp_path):
+    failed = {"id": "framework", "status": "failed", "detail": "", "proof": "loads"}
+    folder = with_current_report(copy_of(TF28, tmp_path / TF28), checks=[failed])
+    assert "portable: failed" in builder("report", folder, "--check", status=1).stderr
+    (folder / "image.portable.report.json").unlink()
+    assert "not built" in builder("report", folder, "--check", status=1).stderr
 
 
 def test_a_glance_agrees_with_the_models_or_leaves_it_to_them(tmp_path):
