@@ -8,6 +8,8 @@ Variant = Literal["runtime", "devel", "jupyter"]
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
 Backend = Literal["buildkit", "sdk"]
 BACKENDS: tuple[Backend, ...] = get_args(Backend)
+# Where an engine keeps its images. Each measures their size in its own way.
+Store = Literal["classic", "containerd", "podman"]
 
 REPOSITORY_PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
 

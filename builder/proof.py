@@ -7,7 +7,7 @@ from pathlib import Path
 
 from builder.catalog.images import Image
 from builder.catalog.lock import Lock, load
-from builder.choices import Flavor
+from builder.choices import Flavor, Store
 from builder.context import context
 from builder.fields import Format, Frozen
 from builder.files import write_text
@@ -22,6 +22,8 @@ class Proof(Frozen):
     """The digest of all that the build read. A report of another recipe proves nothing of this one."""
     day: date
     size: int | None
+    store: Store = "classic"
+    """Only sizes from one store can be compared. Up to Engine 29.7, containerd's gives the compressed size."""
     checks: tuple[Check, ...]
 
     @property

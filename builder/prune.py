@@ -1,5 +1,6 @@
 """Finds what builder made, and removes it. Labels cannot tell, since a user's image inherits them."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -30,8 +31,8 @@ def on_engine(api: docker.APIClient, repository: str, keep_tagged: bool) -> Iter
     for name in container.abandoned(api):
         yield Leftover("container", name, partial(container.remove, api, name))
     for image in sorted(api.images(), key=lambda image: -image["Created"]):
-        tags = [tag for tag in image.get("RepoTags") or () if tag != "<none>:<none>"]
-        ours = [tag for tag in tags if _is_own_tag(tag, image, repository, keep_tagged)]
+        tags = [_short_name(tag) for tag in image.get("RepoTags") or () if tag != "<none>:<none>"]
+        ours = [tag for tag in tags if _is_own_tag(tag, image, _short_name(repository), keep_tagged)]
         untagged = [image["Id"][7:19]] if not tags and records.was_made(image["Id"]) else []
         yield from (Leftover("image", name, partial(_remove_image, api, name)) for name in ours + untagged)
     usage: Any = api.df()
@@ -60,6 +61,11 @@ def remove(leftover: Leftover) -> bool:
         if error.status_code not in (404, 409):
             raise
         return error.status_code == 404
+
+
+def _short_name(reference: str) -> str:
+    """Podman lists names in full, and Docker without Docker Hub's part."""
+    return re.sub(r"^docker\.io/(library/)?", "", reference)
 
 
 def _is_own_tag(tag: str, image: dict[str, Any], repository: str, keep_tagged: bool) -> bool:

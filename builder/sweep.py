@@ -11,6 +11,7 @@ from builder.catalog.images import Image
 from builder.catalog.lock import Lock
 from builder.choices import Flavor
 from builder.engine.build_cache import release_removed_images
+from builder.engine.capabilities import capabilities_of
 from builder.engine.client import tag_image
 from builder.errors import Fault
 from builder.pipeline import Built
@@ -51,6 +52,7 @@ def sweep(api: docker.APIClient, locks: dict[Image, Lock], flavor: Flavor, build
             recipe=recipe_digest(image, locks[image], flavor),
             day=date.today(),
             size=built.size if built else None,
+            store=capabilities_of(api).store,
             checks=checks,
         )
         write_proof(image, proof)

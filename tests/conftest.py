@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import platformdirs
 import pytest
@@ -40,11 +39,26 @@ def buildx(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def nvml(tmp_path_factory):
+def driver_libraries(tmp_path_factory):
+    """The stand-ins for NVML and for CUDA's driver, each in a folder of its own."""
+    libraries = []
+    for source, name in {"nvml.c": "libnvidia-ml.so.1", "cuda.c": "libcuda.so.1"}.items():
+        libraries.append(tmp_path_factory.mktemp("driver") / name)
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", libraries[-1], ROOT / "tests/stand_in" / source], check=True)
+    return libraries
+
+
+@pytest.fixture(scope="session")
+def nvml(driver_libraries):
     """Gives the variables under which the real nvidia-ml-py finds these GPUs."""
-    folder, source = tmp_path_factory.mktemp("nvml"), Path(__file__).parent / "stand_in/nvml.c"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", folder / "libnvidia-ml.so.1", source], check=True)
-    return lambda gpus: {"LD_LIBRARY_PATH": folder, "STAND_IN_GPUS": gpus}
+    return lambda gpus: {"LD_LIBRARY_PATH": driver_libraries[0].parent, "STAND_IN_GPUS": gpus}
+
+
+@pytest.fixture(scope="session")
+def driver(driver_libraries):
+    """The same, where CUDA starts too."""
+    folders = ":".join(str(library.parent) for library in driver_libraries)
+    return lambda gpus: {"LD_LIBRARY_PATH": folders, "STAND_IN_GPUS": gpus}
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -34,8 +34,8 @@ def fetch_program(folder):
 
 
 class Registry:
-    def __init__(self, program, folder, private):
-        self.program, self.folder, self.address = program, folder, closed_address()
+    def __init__(self, program, folder, private, address=None):
+        self.program, self.folder, self.address = program, folder, address or closed_address()
         self.repository, self.log = f"{self.address}/team/gpu", folder / "log"
         config = {"version": "0.1", "http": {"addr": self.address}}
         config["storage"] = {"filesystem": {"rootdirectory": str(folder / "data")}}
@@ -79,9 +79,9 @@ class Registry:
 
 
 @contextmanager
-def running(program, folder, private=False):
+def running(program, folder, private=False, address=None):
     folder.mkdir()
-    registry = Registry(program, folder, private)
+    registry = Registry(program, folder, private, address)
     registry.start()
     try:
         yield registry

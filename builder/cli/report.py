@@ -111,4 +111,7 @@ def _in_detail(stored: _Stored | None) -> list[str]:
 
 
 def _size(proof: Proof) -> str:
-    return f"{proof.size / 1e9:.2f} GB" if proof.size else ""
+    if not proof.size:
+        return ""
+    size = f"{proof.size / 1e9:.2f} GB"
+    return size if proof.store == "classic" else f"{size} ({proof.store})"

@@ -18,7 +18,9 @@ from builder.cli.build import build_with_progress
 from builder.cli.output import say
 from builder.diagnose.gpu import Survey
 from builder.engine import jit_cache
-from builder.engine.client import connect, is_remote, local_image
+from builder.engine.capabilities import capabilities_of
+from builder.engine.client import connect, local_image
+from builder.engine.launch import Client
 from builder.errors import Fault, Lacking
 from builder.gpus.selection import Selection
 from builder.launch import Launch, docker_run, user_for, warnings_for
@@ -72,23 +74,28 @@ def command(
             raise
         say(f"On this host, {lack}")
 
-    tag, is_rootless = image.tag(repository, flavor or "nvidia", variant), False
+    tag, is_rootless, client = image.tag(repository, flavor or "nvidia", variant), False, Client()
     # A line can be printed with no engine.
     with suppress(*[Lacking] * dry_run), connect() as api:
-        if is_remote(api):
+        engine = capabilities_of(api)
+        is_rootless, client = engine.is_rootless, Client.of(api, None)
+        if engine.is_remote:
             raise Lacking("a remote engine cannot mount this folder", "Run builder there, or use --dry-run.")
-        is_rootless = "name=rootless" in (api.info().get("SecurityOptions") or [])
         current = _current_tag(api, image, lock, flavor, repository)
         if pull and not (current or dry_run or lock.spec.files):
             current = _pulled(api, image, lock, flavor, registry, repository)
         # Copied files are not in the lock. The engine's cache knows whether they have changed.
         is_due = not dry_run and (not current or lock.spec.files)
         tag = _built(api, image, lock, Options(repository, flavor, pull, backend)) if is_due else current or tag
+        if is_due or current:
+            client = Client.of(api, tag)
+    if not client.has_init:
+        say("Podman lacks catatonit, so the program runs as process 1 and ignores signals that it does not handle.")
     has_terminal, as_caller = sys.stdin.isatty() and sys.stdout.isatty(), os.name == "posix" and not is_rootless
     launch = Launch(None if cpu else gpus, has_terminal=has_terminal, as_caller=as_caller, **given)
     if os.name == "posix" and not user_for(lock, launch):
         say("JupyterLab does not run as root, who owns this folder in the container, so it may be unable to use it.")
-    line = docker_run(tag, lock, launch, program)
+    line = docker_run(client, tag, lock, launch, program)
     jit_cache.on_host().mkdir(parents=True, exist_ok=True)
     if dry_run:
         click.echo(shlex.join(line))
@@ -127,9 +134,9 @@ def _built(api: docker.APIClient, image: Image, lock: Lock, chosen: Options) -> 
 
 
 def _hand_over(line: list[str]) -> int:
-    """Docker's client takes this process's place, and so gets its terminal and signals, and gives its exit status."""
+    """The engine's client takes this process's place, with its terminal, its signals and its exit status."""
     if not shutil.which(line[0]):
-        raise Lacking("there is no `docker` command", "Install Docker's client, or use --dry-run.")
+        raise Lacking(f"there is no `{line[0]}` command", "Install the engine's client, or use --dry-run.")
     if os.name == "posix":
         # Python ignores it, and the client would inherit that.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -9,20 +9,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from builder.diagnose.cuda import CudaStart
 from builder.diagnose.gpu import Survey
-from builder.engine.client import connect, is_remote
+from builder.engine.capabilities import Capabilities, capabilities_of
+from builder.engine.client import connect
 from builder.errors import BuilderError
 
 PCI_VENDORS = {"0x10de": "NVIDIA", "0x1002": "AMD", "0x8086": "Intel"}
-TOOLKIT_PROGRAMS = ("nvidia-container-runtime-hook", "nvidia-container-toolkit", "nvidia-cdi-hook")
 
 
 @dataclass(frozen=True)
-class Engine:
-    version: str
-    is_remote: bool
-    is_snap: bool
-    has_toolkit: bool
+class Toolkit:
+    """The parts of the NVIDIA Container Toolkit that this host has."""
+
+    has_runtime_hook: bool = False
+    has_cdi_hook: bool = False
+    has_cdi_devices: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,17 @@ class Machine:
     in_container: bool
     nvml: Survey
     visible_devices: str | None
-    engine: Engine | str
+    engine: Capabilities | str
     """Or why there is none."""
+    toolkit: Toolkit
+    cuda: CudaStart | None
+    """None where it has no GPU to start on."""
 
 
 def this_machine(root: Path = Path("/")) -> Machine:
     system = "WSL" if (root / "dev/dxg").exists() or "microsoft" in platform.release().lower() else platform.system()
     loaded = re.search(r"\b\d{3}\.\d+(\.\d+)?", _text(root / "proc/driver/nvidia/version"))
+    nvml, visible_devices = Survey.of_host(), os.environ.get("CUDA_VISIBLE_DEVICES")
     return Machine(
         system=system,
         makers=_makers(system, root),
@@ -50,9 +56,11 @@ def this_machine(root: Path = Path("/")) -> Machine:
         has_nouveau=(root / "sys/module/nouveau").exists(),
         in_container=system != "Windows"
         and any((root / each).exists() for each in (".dockerenv", "run/.containerenv")),
-        nvml=Survey.of_host(),
-        visible_devices=os.environ.get("CUDA_VISIBLE_DEVICES"),
-        engine=_engine(root),
+        nvml=nvml,
+        visible_devices=visible_devices,
+        engine=_engine(),
+        toolkit=_toolkit(root),
+        cuda=CudaStart.on_host() if nvml.visible(visible_devices) else None,
     )
 
 
@@ -73,18 +81,23 @@ def _makers(system: str, root: Path) -> tuple[str, ...] | None:
     return tuple(dict.fromkeys(found)) if devices or found else None
 
 
-def _engine(root: Path) -> Engine | str:
+def _engine() -> Capabilities | str:
     try:
         with connect() as api:
-            info, remote = api.info(), is_remote(api)
+            return capabilities_of(api)
     except BuilderError as error:
         return str(error)
-    has_specification = any(any(root.glob(f"{folder}/cdi/nvidia*")) for folder in ("etc", "var/run"))
-    has_program = any(map(shutil.which, TOOLKIT_PROGRAMS))
-    # Docker Desktop brings its own. `--gpus` needs no runtime named nvidia, but one shows that the toolkit is there.
-    told = "nvidia" in (info.get("Runtimes") or {}) or "Docker Desktop" in info.get("OperatingSystem", "")
-    has_toolkit = told or (not remote and (has_program or has_specification))
-    return Engine(info.get("ServerVersion", ""), remote, "/snap/" in info.get("DockerRootDir", ""), has_toolkit)
+
+
+def _toolkit(root: Path) -> Toolkit:
+    specifications = [path for folder in ("etc", "run", "var/run") for path in root.glob(f"{folder}/cdi/*")]
+    return Toolkit(
+        has_runtime_hook=bool(shutil.which("nvidia-container-runtime-hook")),
+        has_cdi_hook=bool(shutil.which("nvidia-cdi-hook")),
+        has_cdi_devices=any(
+            path.suffix in (".yaml", ".json") and "nvidia.com/gpu" in _text(path) for path in specifications
+        ),
+    )
 
 
 def _text(path: Path) -> str:

@@ -20,8 +20,11 @@ INSTEAD_OF_CUDA = {
 
 
 def hardware(machine: Machine) -> Link:
-    if gpus := machine.nvml.gpus:
-        return Link("hardware", ", ".join(gpu.name for gpu in gpus))
+    gpus, lost = machine.nvml.gpus, machine.nvml.lost
+    if gpus or lost:
+        names = [*(gpu.name for gpu in gpus), *(f"GPU {gpu.index} (no answer)" for gpu in lost)]
+        findings = [Finding("gpu-not-answering", "warning" if gpus else "error", f"{gpu}.") for gpu in lost]
+        return Link("hardware", ", ".join(names), tuple(findings))
     driver_runs = machine.kernel_driver or machine.nvml.error not in (None, *NO_DRIVER)
     if driver_runs or "NVIDIA" in (machine.makers or ()):
         return Link("hardware", "an NVIDIA GPU")
@@ -50,7 +53,7 @@ def driver(machine: Machine) -> Link:
         return Link("driver", "none", (Finding("driver-missing", said=said, remedy=_how_to_get_one(machine)),))
 
     findings = []
-    if nvml.why_no_gpu:
+    if nvml.why_no_gpu and not nvml.lost:
         findings.append(Finding("gpu-hidden", said=f"The driver runs, but {nvml.why_no_gpu}.", likely=True))
     if release(nvml.driver) < release(floor := lowest_driver(CURRENT_CUDA) or "0"):
         said = f"Driver {nvml.driver} is too old for builds for CUDA {CURRENT_CUDA} and later, which need {floor}."
@@ -88,21 +91,3 @@ def visibility(machine: Machine) -> Link:
         said = f"{name} is {shown}, which names a GPU that is not here. CUDA ignores it and all after it."
         return Link(name, shown, (Finding("gpu-hidden", "warning", said),))
     return Link(name, shown)
-
-
-def containers(machine: Machine, needed: bool) -> Link:
-    """Someone who uses no image needs neither Docker nor the toolkit."""
-    engine, name = machine.engine, "Docker"
-    if isinstance(engine, str):
-        said, _, remedy = engine.partition("\n")
-        finding = Finding(
-            "docker-missing", "error" if needed else "info", f"{said}. Only images need one.", remedy.strip()
-        )
-        return Link(name, "none that can be used", (finding,), checked=False)
-    if engine.has_toolkit and machine.system != "Darwin":
-        return Link(name, f"{engine.version}, with the NVIDIA Container Toolkit")
-    if engine.is_remote or machine.system == "Darwin":
-        return Link(name, f"{engine.version}; whether it can hand out a GPU is not known here", checked=False)
-    said = f"Docker {'from Snap ' * engine.is_snap}has no NVIDIA Container Toolkit, so `--gpus` fails."
-    finding = Finding("container-toolkit-missing", "error" if needed else "warning", said)
-    return Link(name, f"{engine.version}, without the NVIDIA Container Toolkit", (finding,))

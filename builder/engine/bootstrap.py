@@ -9,7 +9,7 @@ from pathlib import Path
 import docker
 
 from builder.diagnose.explain import explain_failure
-from builder.engine.client import refusal
+from builder.engine.client import PLATFORM, refusal, url_of
 from builder.engine.tether import tethered
 from builder.errors import Lacking
 from builder.locations import INSTALL_SCRIPTS
@@ -48,10 +48,18 @@ def bootstrap(api: docker.APIClient, tag: str, network: Network, on_line: Callab
         # mmdebstrap's last step would contact the default sources again.
         options += ["--skip=cleanup/apt/lists"]
         _run([*tools, *options, "bookworm", str(folder / "base.tar")], folder, environment, on_line)
-        repository, _, version = tag.rpartition(":")
-        answer = api.import_image_from_file(str(folder / "base.tar"), repository, version, changes=['CMD ["bash"]'])
-        if '"error' in answer:
-            raise refusal(answer)
+        import_base(api, folder / "base.tar", tag)
+
+
+def import_base(api: docker.APIClient, archive: Path, tag: str) -> None:
+    """The SDK's own import names no platform, and the engine would then label the base with its own."""
+    repository, _, version = tag.rpartition(":")
+    query = {"fromSrc": "-", "repo": repository, "tag": version, "changes": 'CMD ["bash"]', "platform": PLATFORM}
+    with archive.open("rb") as file:
+        headers = {"Content-Type": "application/tar"}
+        answer = api.post(url_of(api, "images/create"), params=query, data=file, headers=headers)
+    if not answer.ok or '"error' in answer.text:
+        raise refusal(answer.text)
 
 
 def _tools(folder: Path, environment: dict[str, str], on_line: Callable[[str], None]) -> list[str]:

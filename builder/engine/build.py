@@ -1,35 +1,52 @@
-"""Chooses between Docker's two builders."""
+"""Chooses the builder: BuildKit, or the one behind the engine's API, which on Podman is Buildah."""
 
 import docker
 from docker.utils import version_gte
 
 from builder.choices import Backend
-from builder.engine import buildkit, classic
+from builder.engine import buildkit, classic, podman
+from builder.engine.capabilities import capabilities_of
 from builder.engine.steps import Job
 from builder.errors import BadInput, Lacking
 from builder.logins import has_login
 from builder.progress import Progress
 
+# https://github.com/moby/moby/issues/47823
+CLASSIC_BUILDER_MAY_FAIL = (
+    "The SDK's builder often fails on images for another platform in the containerd store, as this engine has them. "
+    "If it does, install buildx and use `--backend buildkit`."
+)
+
 
 def build_image(api: docker.APIClient, job: Job, backend: Backend | None, progress: Progress) -> str:
     """Returns the image's id. With no backend named, BuildKit builds wherever it can."""
+    engine = capabilities_of(api)
     if backend == "buildkit":
-        if job.network not in buildkit.NETWORKS:
-            raise BadInput(f"BuildKit cannot build on the network {job.network}", "Use `--backend sdk`.")
-        if not (buildx := buildkit.find_buildx()):
-            raise Lacking(
-                "BuildKit needs `docker buildx`, which this host lacks", "Install it, or use `--backend sdk`."
-            )
-        return buildkit.build(buildx, job, progress)
+        return buildkit.build(api, _required_buildx(api, job), job, progress)
+    if engine.is_podman:
+        # On its socket, buildx would build in a container of its own, and hand no image back.
+        return classic.build(api, podman.adapted(api, job), progress)
     if not backend and job.network in buildkit.NETWORKS and (buildx := buildkit.find_buildx()):
         if would_record_a_login(job, api.api_version):
             progress.note("BuildKit would record your proxy's or mirror's login; using the SDK's builder.")
         else:
             try:
-                return buildkit.build(buildx, job, progress)
+                return buildkit.build(api, buildx, job, progress)
             except buildkit.DoesNotStart:
                 progress.note("buildx cannot build on this engine; using the SDK's builder.")
+    if engine.store == "containerd" and engine.is_emulating:
+        progress.note(CLASSIC_BUILDER_MAY_FAIL)
     return classic.build(api, job, progress)
+
+
+def _required_buildx(api: docker.APIClient, job: Job) -> list[str]:
+    if capabilities_of(api).is_podman:
+        raise BadInput("Podman has no BuildKit", "Leave out `--backend`, and unset BUILDER_BACKEND.")
+    if job.network not in buildkit.NETWORKS:
+        raise BadInput(f"BuildKit cannot build on the network {job.network}", "Use `--backend sdk`.")
+    if not (buildx := buildkit.find_buildx()):
+        raise Lacking("BuildKit needs `docker buildx`, which this host lacks", "Install it, or use `--backend sdk`.")
+    return buildx
 
 
 def would_record_a_login(job: Job, api_version: str) -> bool:

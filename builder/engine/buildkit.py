@@ -1,5 +1,6 @@
 """Builds with BuildKit, through buildx. The result has no tag."""
 
+import json
 import os
 import re
 import shutil
@@ -10,10 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import docker
 from docker.context.config import get_current_context_name
 
 from builder.diagnose.reading import without_colours
-from builder.engine.client import PLATFORM, lost_connection, refusal
+from builder.engine.client import PLATFORM, local_image, lost_connection, refusal
 from builder.engine.steps import LINES_KEPT, Job, step_failure
 from builder.engine.tether import tethered
 from builder.errors import BuilderError, Lacking
@@ -39,15 +41,18 @@ def find_buildx() -> list[str] | None:
     return ["docker-buildx"] if shutil.which("docker-buildx") else None
 
 
-def build(buildx: list[str], job: Job, progress: Progress) -> str:
+def build(api: docker.APIClient, buildx: list[str], job: Job, progress: Progress) -> str:
     """Returns the image's id."""
     steps = _Steps(step_titles(job), progress)
     with tempfile.TemporaryDirectory(prefix="builder-") as folder:
         # BuildKit keeps one copy of a folder by its name, but another of an archive for every build.
-        context, id_file = Path(folder, "builder-context"), Path(folder, "id")
+        context = Path(folder, "builder-context")
+        id_file, metadata_file = Path(folder, "id"), Path(folder, "metadata.json")
         write_tree(job.context, context)
         command = [*buildx, "build", "--progress=plain", f"--platform={PLATFORM}", f"--iidfile={id_file}"]
-        command += [f"--network={job.network or 'default'}", *["--no-cache"] * (not job.use_cache)]
+        command += [f"--metadata-file={metadata_file}", f"--network={job.network or 'default'}"]
+        if not job.use_cache:
+            command.append("--no-cache")
         # By name only: other users can read a command line.
         command += [f"--build-arg={name}" for name in job.arguments]
         # Left running, buildx would hold a step that hangs, and the next build would wait for that step.
@@ -56,8 +61,20 @@ def build(buildx: list[str], job: Job, progress: Progress) -> str:
                 steps.read(without_colours(line.rstrip()))
         if process.returncode:
             raise steps.failure()
-        note_made(image_id := id_file.read_text().strip())
+        image_id = _id_on_engine(api, id_file, metadata_file)
+    note_made(image_id)
     return image_id
+
+
+def _id_on_engine(api: docker.APIClient, id_file: Path, metadata_file: Path) -> str:
+    """The classic store knows an image by its configuration, and containerd's by its manifest.
+
+    Before 0.36, buildx may write the first where the engine knows only the second.
+    """
+    written = id_file.read_text().strip()
+    if local_image(api, written):
+        return written
+    return str(json.loads(metadata_file.read_text()).get("containerimage.digest", written))
 
 
 def _settings() -> dict[str, str]:

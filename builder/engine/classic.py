@@ -1,8 +1,9 @@
-"""Builds with the SDK, which has only the classic builder. The result has no tag."""
+"""Builds with the SDK, which has Docker's classic builder, or Podman's. The result has no tag."""
 
+import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import docker
@@ -29,18 +30,18 @@ def build(api: docker.APIClient, job: Job, progress: Progress) -> str:
     container = image_id = None
     try:
         for line in _lines(_events(api, job)):
-            if step := re.match(r"Step (\d+)/\d+ : ", line):
+            if step := step_begun_by(line, steps):
                 output.clear()
-                instruction, own_title = steps[int(step[1]) - 1]
+                instruction, own_title = step
                 if own_title and own_title != title:
                     progress.end(title, outcome)
                     title, outcome = own_title, "done"
                     progress.begin(title)
             elif running := re.match(r" ---> Running in (\w+)", line):
                 container = running[1]
-            elif line == " ---> Using cache":
+            elif re.match(r"( -)?--> Using cache", line):
                 outcome = "cached"
-            elif layer := re.fullmatch(r" ---> ([0-9a-f]{12})", line):
+            elif layer := re.fullmatch(r"(?: -)?--> ([0-9a-f]{12})", line):
                 if not instruction.startswith("FROM"):
                     note_made(layer[1])
             elif built := re.match(r"Successfully built (\w+)", line):
@@ -61,21 +62,42 @@ def build(api: docker.APIClient, job: Job, progress: Progress) -> str:
     return str(api.inspect_image(image_id)["Id"])
 
 
+def step_begun_by(line: str, steps: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
+    """Docker numbers the instructions of the whole file, and Podman those of each stage."""
+    if dockers := re.match(r"Step (\d+)/\d+ : ", line):
+        index = int(dockers[1]) - 1
+    elif podmans := re.match(r"(?:\[(\d+)/\d+\] )?STEP (\d+)/\d+: ", line):
+        stage_starts = [index for index, (instruction, _) in enumerate(steps) if instruction.startswith("FROM")]
+        stage, number = int(podmans[1] or 1), int(podmans[2])
+        if stage > len(stage_starts):
+            return None
+        index = stage_starts[stage - 1] + number - 1
+    else:
+        return None
+    # A step's own output may look the same.
+    return steps[index] if 0 <= index < len(steps) else None
+
+
 def _events(api: Any, job: Job) -> Iterable[dict[str, Any]]:
     # The bases are present, so no login is needed. Left alone, the SDK would run every
     # credential helper, and one broken helper would stop the build.
     api._set_auth_headers = lambda headers: None
-    events: Iterable[dict[str, Any]] = api.build(
-        fileobj=archive(job.context),
-        custom_context=True,
-        buildargs=dict(job.arguments),
-        network_mode=job.network,
-        nocache=not job.use_cache,
-        platform=PLATFORM,
-        rm=True,
-        forcerm=True,
-        decode=True,
-    )
+    # The SDK has no argument for them, but adds these to its request.
+    api.params = {"ulimits": json.dumps(job.limits)} if job.limits else {}
+    try:
+        events: Iterable[dict[str, Any]] = api.build(
+            fileobj=archive(job.context),
+            custom_context=True,
+            buildargs=dict(job.arguments),
+            network_mode=job.network,
+            nocache=not job.use_cache,
+            platform=PLATFORM,
+            rm=True,
+            forcerm=True,
+            decode=True,
+        )
+    finally:
+        api.params = {}
     return events
 
 

@@ -1,22 +1,30 @@
 """The connection to the engine, and the images on it."""
 
+import json
 import os
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import docker
 import requests
 import urllib3
+from docker.utils import version_gte, version_lt
 
 from builder.diagnose.causes import causes
+from builder.engine.address import podman_in_dockers_place
 from builder.errors import BuilderError, Lacking
 from builder.logins import without_login
 
 PLATFORM = "linux/amd64"
 # Committing or removing a layer of several GB can keep the engine silent for minutes.
 TIMEOUT = 900
+# Later versions move the fields of /system/df by which builder finds its part of the build cache.
+NEWEST_API = "1.51"
+FIRST_API_THAT_INSPECTS_A_PLATFORM = "1.49"
 
 FAILURES = (docker.errors.DockerException, requests.RequestException, urllib3.exceptions.HTTPError)
 
@@ -36,8 +44,7 @@ class LocalImage:
 def connect() -> Iterator[docker.APIClient]:
     """Whatever goes wrong with the engine while this is open becomes one clear error."""
     try:
-        # The host's own ssh knows the user's keys, agent and jump hosts.
-        api = docker.from_env(timeout=20, use_ssh_client=True).api
+        api = _open()
     except (*FAILURES, OSError, ValueError) as error:
         raise unreachable(error) from None
     api.timeout = TIMEOUT
@@ -52,12 +59,25 @@ def connect() -> Iterator[docker.APIClient]:
         api.close()
 
 
+def _open() -> docker.APIClient:
+    environment = dict(os.environ)
+    if podman := podman_in_dockers_place():
+        environment["DOCKER_HOST"] = podman
+
+    def client(version: str) -> docker.APIClient:
+        # The host's own ssh knows the user's keys, agent and jump hosts.
+        return docker.from_env(version=version, timeout=20, use_ssh_client=True, environment=environment).api
+
+    newest = client("auto")
+    if not version_lt(NEWEST_API, newest.api_version):
+        return newest
+    with newest:
+        oldest = newest.version().get("MinAPIVersion", NEWEST_API)
+    return client(oldest if version_lt(NEWEST_API, oldest) else NEWEST_API)
+
+
 def lost_connection() -> BuilderError:
-    return Lacking("lost the connection to the Docker engine", "Check that it is running, and try again.")
-
-
-def is_remote(api: docker.APIClient) -> bool:
-    return not re.match(r"http\+docker://local|https?://(localhost|127\.)", api.base_url)
+    return Lacking("lost the connection to the engine", "Check that it is running, and try again.")
 
 
 def unreachable(error: Exception) -> BuilderError:
@@ -67,33 +87,49 @@ def unreachable(error: Exception) -> BuilderError:
             f"no permission to use the Docker engine's socket{where}",
             "Run `sudo usermod -aG docker $USER` and log in again, or use rootless Docker.",
         )
-    return Lacking(
-        f"no Docker engine answers{where}",
-        "Install or start Docker, and check DOCKER_HOST and `docker context ls`. `docker info` should work.",
-    )
+    remedies = ["Install or start Docker, and check DOCKER_HOST and `docker context ls`. `docker info` should work."]
+    if shutil.which("podman"):
+        remedies.append("To use Podman, start its service: `systemctl --user enable --now podman.socket`.")
+    return Lacking(f"no Docker engine answers{where}", *remedies)
 
 
 def refusal(message: str) -> BuilderError:
     if "no space left on device" in message.lower():
-        return Lacking("the Docker engine's disk is full", causes()["disk-full"].fix)
-    return Lacking("the Docker engine refused", message)
+        return Lacking("the engine's disk is full", causes()["disk-full"].fix)
+    return Lacking("the engine refused", message)
 
 
 def local_image(api: docker.APIClient, reference: str) -> LocalImage | None:
+    """Inspect an image. Of one that the engine holds for several platforms, this describes that for amd64."""
     if not re.fullmatch(r"\w[\w.:/@-]{0,400}", reference):
         return None
     try:
         found = api.inspect_image(reference)
     except docker.errors.APIError as error:
-        if error.is_client_error() or "invalid reference" in str(error) or "lowercase" in str(error):
+        if error.is_client_error() or re.search("invalid reference|lowercase", str(error)):
             return None
         raise
+    # The engine finds an image by this id, and not by that of one of its platforms.
+    image_id = found["Id"]
+    if found["Architecture"] != "amd64":
+        found = _inspect_amd64(api, image_id) or found
     config = found.get("Config") or {}
     entrypoint = tuple(config.get("Entrypoint") or ())
     command = (*entrypoint, *(config.get("Cmd") or ()))
-    return LocalImage(
-        found["Id"], found["Size"], found["Architecture"], config.get("Labels") or {}, entrypoint, command
-    )
+    return LocalImage(image_id, found["Size"], found["Architecture"], config.get("Labels") or {}, entrypoint, command)
+
+
+def _inspect_amd64(api: docker.APIClient, image_id: str) -> Any:
+    """The SDK has no way to name a platform here."""
+    if not version_gte(api.api_version, FIRST_API_THAT_INSPECTS_A_PLATFORM):
+        return None
+    platform = json.dumps({"os": "linux", "architecture": "amd64"})
+    answer = api.get(url_of(api, f"images/{image_id}/json"), params={"platform": platform}, timeout=api.timeout)
+    return answer.json() if answer.ok else None
+
+
+def url_of(api: docker.APIClient, path: str) -> str:
+    return f"{api.base_url}/v{api.api_version}/{path}"
 
 
 def tag_image(api: docker.APIClient, image_id: str, tag: str) -> None:

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 import docker
 
 from builder.engine.archive import archive
+from builder.engine.capabilities import capabilities_of
 from builder.engine.client import refusal
+from builder.engine.gpu_request import device_request
 from builder.engine.output import output_of
 from builder.errors import Lacking
 from builder.gpus.selection import Selection
@@ -61,44 +63,52 @@ def start(
     environment: Mapping[str, str] | None = None,
     scratch: str | None = None,
     binds: Sequence[str] = (),
+    platform: str | None = None,
+    init: bool = False,
 ) -> Iterator[Container]:
     """`scratch` is a folder that gets a volume of its own, which goes with the container."""
     # Named here, so that it can be removed even if its creation is interrupted.
     name = f"builder-{uuid.uuid4().hex[:12]}"
+    engine = capabilities_of(api)
     host = api.create_host_config(
         network_mode=network,
-        device_requests=[device_request(gpus)] if gpus else None,
+        device_requests=[device_request(gpus, engine)] if gpus else None,
+        # SELinux would keep it from the GPU's device files.
+        security_opt=["label=disable"] if gpus and engine.has_selinux else None,
         binds=list(binds),
         shm_size=SHARED_MEMORY,
         auto_remove=True,
+        init=init or None,
     )
     try:
-        api.create_container(
-            image,
-            name=name,
-            entrypoint=["sleep", str(LIFETIME)],
-            environment=dict(environment or {}),
-            healthcheck={"test": ["NONE"]},
-            labels={OWNER: f"{socket.gethostname()} {os.getpid()}"},
-            host_config=host,
-            volumes=[scratch] if scratch else None,
-            use_config_proxy=network != "none",
-        )
-        try:
+        with _starting():
+            api.create_container(
+                image,
+                name=name,
+                entrypoint=["sleep", str(LIFETIME)],
+                environment=dict(environment or {}),
+                healthcheck={"test": ["NONE"]},
+                labels={OWNER: f"{socket.gethostname()} {os.getpid()}"},
+                host_config=host,
+                volumes=[scratch] if scratch else None,
+                use_config_proxy=network != "none",
+                platform=platform,
+            )
             api.start(name)
-        except docker.errors.APIError as error:
-            if "no space left" in str(error.explanation).lower():
-                raise refusal(str(error.explanation)) from None
-            raise CannotStart(error.explanation) from None
         yield Container(api, name)
     finally:
         remove(api, name)
 
 
-def device_request(gpus: Selection) -> docker.types.DeviceRequest:
-    # The default count, 0, would silently give no GPU.
-    count = 0 if gpus.devices else gpus.count or -1
-    return docker.types.DeviceRequest(count=count, device_ids=list(gpus.devices), capabilities=[["gpu"]])
+@contextmanager
+def _starting() -> Iterator[None]:
+    """Podman refuses at a container's creation some of what Docker refuses at its start."""
+    try:
+        yield
+    except docker.errors.APIError as error:
+        if "no space left" in str(error.explanation).lower():
+            raise refusal(str(error.explanation)) from None
+        raise CannotStart(error.explanation) from None
 
 
 def remove(api: docker.APIClient, name: str) -> None:

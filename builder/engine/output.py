@@ -10,13 +10,15 @@ from typing import IO, Any
 import docker
 from docker.utils.socket import NPIPE_ENDED, STDERR, STDOUT
 
+from builder.engine.client import url_of
+
 FRAME_HEADER = struct.Struct(">BxxxL")
 
 
 def output_of(api: docker.APIClient, execution: str) -> tuple[bytes, bytes]:
     """Standard output and standard error. There is no time limit, as a command may be silent for an hour."""
     response: Any = api.post(
-        f"{api.base_url}/v{api.api_version}/exec/{execution}/start",
+        url_of(api, f"exec/{execution}/start"),
         json={"Detach": False, "Tty": False},
         headers={"Connection": "Upgrade", "Upgrade": "tcp"},
         stream=True,

@@ -5,11 +5,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import docker
-import docker.auth
 
 from builder.diagnose.causes import causes
 from builder.engine.client import PLATFORM, refusal
+from builder.engine.login import how_to_log_in, login_for
 from builder.errors import BuilderError, Lacking
+
+# "permission denied" is about a file or a socket.
+REFUSED = (
+    r"unauthorized|authentication required|(?<!permission )\bdenied\b|no basic auth|incorrect username"
+    r"|token\b.*\b40[13] "
+)
 
 
 class Unavailable(Lacking):
@@ -34,17 +40,6 @@ def pull(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) 
         raise pull_error(reference, str(error.explanation)) from None
 
 
-def login_for(reference: str) -> dict[str, str]:
-    """What `docker login` stored."""
-    try:
-        return dict(
-            docker.auth.load_config().resolve_authconfig(docker.auth.resolve_repository_name(reference)[0]) or {}
-        )
-    except docker.errors.DockerException:
-        # A broken credential helper need not stop a public image.
-        return {}
-
-
 def error_in(event: Mapping[str, Any]) -> str | None:
     message: str | None = event.get("error") or event.get("errorDetail", {}).get("message")
     return message
@@ -56,10 +51,8 @@ def describe(event: Mapping[str, Any]) -> str:
 
 def registry_error(reference: str, message: str) -> Lacking | None:
     """For what no second attempt would change."""
-    if re.search(
-        r"unauthorized|authentication required|access denied|denied:|no basic auth|incorrect username", message, re.I
-    ):
-        return Lacking(f"the registry refuses the credentials for {reference}", message, "Run `docker login`.")
+    if re.search(REFUSED, message, re.IGNORECASE):
+        return Lacking(f"the registry refuses the credentials for {reference}", message, how_to_log_in(reference))
     return None
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 import docker
 
-from builder.engine.pull import describe, error_in, login_for, registry_error
+from builder.engine.login import login_for
+from builder.engine.pull import describe, error_in, registry_error
 from builder.errors import Lacking
 
 PAUSES = (2, 8)

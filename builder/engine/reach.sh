@@ -1,7 +1,7 @@
 #!/bin/bash
 # reach.sh URL...
-# Prints each address whose first hop this container cannot connect to. "apt" stands for the
-# base's own archive.
+# Prints the first hop of each address, as HOST:PORT, if this container cannot connect to it.
+# "apt" stands for the base's own archive.
 for url; do
     if [ "$url" = apt ]; then url=$(apt-get update --print-uris | grep -oEm 1 "https?://[^']+"); fi
     scheme=${url%%://*}
@@ -20,5 +20,5 @@ for url; do
     server=${server##*@}
     if [[ $server =~ ^(.*):([0-9]+)$ ]]; then server=${BASH_REMATCH[1]} port=${BASH_REMATCH[2]}; fi
     # shellcheck disable=SC2016 # expanded by the inner shell
-    timeout 5 bash -c ': </dev/tcp/$0/$1' "${server//[][]/}" "$port" || echo "$url"
+    timeout 5 bash -c ': </dev/tcp/$0/$1' "${server//[][]/}" "$port" || echo "$server:$port"
 done

@@ -17,6 +17,8 @@ class Job:
     arguments: Mapping[str, str]
     network: str | None = None
     use_cache: bool = True
+    limits: tuple[str, ...] = ()
+    """Of its steps, each as NAME=SOFT:HARD. Only Podman takes them."""
 
     def instructions(self) -> Iterator[tuple[str, str]]:
         """Each with its title, which is the first comment of its paragraph."""
@@ -27,7 +29,8 @@ class Job:
 
 
 def step_failure(title: str, output: Iterable[str], message: str) -> BuilderError:
-    lines = [line for line in output if line.strip()]
+    # Podman quotes the whole of a command that does not start.
+    lines = [re.sub(r"container for \[/bin/sh .*\]: ", "container: ", line) for line in output if line.strip()]
     # The engine's message for a failed command only quotes it, pins and all.
-    lines += [] if re.search(r"returned a non-zero code|exit code: \d+$", message) else [message]
+    lines += [] if re.search(r"returned a non-zero code|exit (code:|status) \d+$", message) else [message]
     return explain_failure(lines) or Fault(f"this build step failed: {title}", *lines[-12:])

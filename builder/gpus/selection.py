@@ -15,6 +15,11 @@ class Selection:
     count: int | None = None
     devices: tuple[str, ...] = ()
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The devices, with a count written out as indexes. Empty for all of them."""
+        return self.devices or tuple(map(str, range(self.count or 0)))
+
     def __str__(self) -> str:
         if self.devices:
             # Docker reads the value as CSV.

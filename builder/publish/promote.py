@@ -7,7 +7,7 @@ from builder import registry
 from builder.catalog.images import Image
 from builder.catalog.lock import Lock
 from builder.choices import Flavor
-from builder.engine.pull import login_for
+from builder.engine.login import login_for
 from builder.errors import BadInput, Fault, Lacking
 from builder.files import read_text
 from builder.lock.index import Index

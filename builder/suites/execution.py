@@ -1,9 +1,11 @@
 """Work on the GPUs that a run was given."""
 
+from builder.diagnose.cuda import CudaStart
 from builder.diagnose.gpu import Survey
 from builder.gpus.cards import capability_of
 from builder.gpus.drivers import lowest_driver
 from builder.gpus.fit import Software, failing_features, fit_of
+from builder.report import Device
 from builder.suites.libraries import Library, cudnn_of
 from builder.suites.probing import Prober
 from builder.suites.target import Target
@@ -11,12 +13,25 @@ from builder.suites.work import Performance, perform
 
 
 class Execution:
-    def __init__(self, prober: Prober, survey: Survey) -> None:
-        self.prober, self.survey = prober, survey
+    def __init__(self, prober: Prober, gpus: tuple[Device, ...], driver: str | None) -> None:
+        self.prober, self.gpus, self.driver = prober, gpus, driver
         self._performed: dict[Target, Performance] = {}
 
+    @classmethod
+    def begin(cls, prober: Prober) -> "Execution":
+        """CUDA's list of GPUs counts, as the work gets that one. NVML's names them where CUDA does not start."""
+        gpus = start_cuda(prober).devices
+        answer = prober.attempt("nvml", "survey")
+        if answer.ending:
+            return cls(prober, gpus, None)
+        nvml = Survey.read(answer.value)
+        visible = nvml.visible(prober.variable("CUDA_VISIBLE_DEVICES") or None)
+        return cls(prober, gpus or tuple(Device(gpu.name, gpu.capability) for gpu in visible), nvml.driver)
+
     def work(self, target: Target) -> list[str]:
-        return [name for name in target.work if name != "all-reduce" or len(self.survey.gpus) > 1]
+        # A display card beside the one for work is no partner for it.
+        has_partner = len(self.gpus) > 1 and not self._why_not_on(self.gpus[1], target)
+        return [name for name in target.work if name != "all-reduce" or has_partner]
 
     def performance(self, target: Target) -> Performance:
         if target not in self._performed:
@@ -26,16 +41,20 @@ class Execution:
 
     def why_it_cannot_run(self, target: Target) -> str | None:
         """The work runs on the first GPU."""
-        for gpu in self.survey.gpus[:1]:
-            fit = fit_of(software_of(target), capability_of(gpu.capability), self.survey.driver)
-            if fit.runs == "no":
-                return f"it cannot run on the {gpu.name}: {fit.reason}"
-        return None
+        return self._why_not_on(self.gpus[0], target) if self.gpus else None
 
     def known_faults(self, target: Target) -> dict[str, str]:
         """By the work that they break."""
-        gpus = self.survey.gpus
-        return failing_features(software_of(target), capability_of(gpus[0].capability)) if gpus else {}
+        return failing_features(software_of(target), capability_of(self.gpus[0].capability)) if self.gpus else {}
+
+    def _why_not_on(self, gpu: Device, target: Target) -> str | None:
+        fit = fit_of(software_of(target), capability_of(gpu.capability), self.driver)
+        return f"it cannot run on the {gpu.name}: {fit.reason}" if fit.runs == "no" else None
+
+
+def start_cuda(prober: Prober) -> CudaStart:
+    answer = prober.attempt("cuda", "start")
+    return CudaStart(message=answer.ending, has_crashed=True) if answer.ending else CudaStart.read(answer.value)
 
 
 def software_of(target: Target) -> Software:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
 from typing import Any
 
-from builder.diagnose.gpu import Survey, why_no_gpu
+from builder.diagnose.gpu import why_no_gpu
 from builder.engine.container import CannotStart
 from builder.errors import BadInput, Fault
 from builder.frameworks import FRAMEWORKS
@@ -69,13 +69,13 @@ class Inspection:
         if not self.wishes.gpus:
             return NoGpu(why_no_gpu() or "`builder test` does that")
         try:
-            place = self._cleanup.enter_context(self.subject.open_with_gpus(self.wishes.gpus))
+            return Execution.begin(self.prober_with_gpus(self.wishes.gpus, self.wishes.execution_timeout))
         except (NoGpu, CannotStart) as error:
             return error
-        prober = next(probers(self.subject, place, self.wishes.execution_timeout, self.prober.python))
-        answer = prober.attempt("nvml", "survey")
-        survey = Survey.of_host() if answer.ending or not answer.value["gpus"] else Survey.read(answer.value)
-        return Execution(prober, replace(survey, gpus=survey.visible(prober.variable("CUDA_VISIBLE_DEVICES") or None)))
+
+    def prober_with_gpus(self, gpus: Selection, timeout: int, keeps_jit: bool = True) -> Prober:
+        place = self._cleanup.enter_context(self.subject.open_with_gpus(gpus, keeps_jit))
+        return next(probers(self.subject, place, timeout, self.prober.python))
 
     def _background(self, workers: int) -> ThreadPoolExecutor:
         background = ThreadPoolExecutor(workers)

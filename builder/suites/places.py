@@ -10,21 +10,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import docker
 import pynvml
 
 from builder.diagnose.gpu import Survey, why_no_gpu
 from builder.engine import jit_cache
-from builder.engine.client import LocalImage
+from builder.engine.capabilities import capabilities_of
+from builder.engine.client import PLATFORM, LocalImage
 from builder.engine.container import CannotStart, Container, Output, start
 from builder.errors import BadInput, Lacking
 from builder.gpus.selection import Selection
 from builder.locations import PROBES
 
 PACKAGE = "builder_probes"
-NO_GPU = r"could not select device driver|GPU vendor from CDI|driver not loaded|libnvidia-ml\.so|no adapters were found"
+# An error that only names libnvidia-ml.so can also be about the image's own copy, which is the image's fault.
+NO_GPU = (
+    r"could not select device driver|GPU vendor from CDI|unresolvable CDI devices|driver not loaded"
+    r"|libnvidia-ml\.so[.\d]*: cannot open shared object|no adapters were found"
+)
 
 
 class NoGpu(Exception):
@@ -56,8 +61,8 @@ class Subject(ABC):
     def open(self) -> AbstractContextManager[Place]: ...
 
     @abstractmethod
-    def open_with_gpus(self, selection: Selection) -> AbstractContextManager[Place]:
-        """Raises NoGpu where there is none to be had."""
+    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> AbstractContextManager[Place]:
+        """Raises NoGpu where there is none to be had. `keeps_jit` gives the driver a cache that lasts."""
 
 
 class InImage(Subject):
@@ -67,30 +72,44 @@ class InImage(Subject):
 
     def __init__(self, api: docker.APIClient, image: LocalImage, python: str | None = None) -> None:
         self.api, self.image, self.python = api, image, python
-        # Any other engine runs it under emulation.
-        self.slowness = 1 if api.version().get("Arch") == "amd64" else 5
+        self.engine = capabilities_of(api)
+        self.slowness = 5 if self.engine.is_emulating else 1
 
     @contextmanager
     def open(self) -> Iterator[Place]:
         # An engine whose default runtime is NVIDIA's would else mount its driver, and hide the image's own.
-        with start(self.api, self.image.id, environment={"NVIDIA_VISIBLE_DEVICES": "void"}, scratch=self.FOLDER) as it:
-            yield self._furnished(it)
+        with self._start(environment={"NVIDIA_VISIBLE_DEVICES": "void"}) as container:
+            yield self._furnished(container)
 
     @contextmanager
-    def open_with_gpus(self, selection: Selection) -> Iterator[Place]:
-        # The engine decides, not this host's NVML: it may be on another machine. A trial leaves no cache behind.
+    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[Place]:
+        self._try_gpus(selection)
+        binds = [jit_cache.volume(self.api)] if keeps_jit else []
+        with self._start(gpus=selection, binds=binds) as container:
+            environment = {}
+            if keeps_jit:
+                user = container.run(["id", "-u"]).stdout.decode().strip()
+                container.put(jit_cache.FOLDER, {f"{user}/": ""})
+                environment = jit_cache.environment(f"{jit_cache.FOLDER}/{user}")
+            yield self._furnished(container, environment)
+
+    def _try_gpus(self, selection: Selection) -> None:
+        """The engine decides, not this host's NVML: it may be on another machine. A trial leaves no cache behind."""
+        if self.engine.why_no_gpu:
+            raise NoGpu(self.engine.why_no_gpu)
         try:
-            with start(self.api, self.image.id, gpus=selection):
+            with self._start(gpus=selection):
                 pass
         except CannotStart as error:
             if re.search(NO_GPU, str(error)):
-                raise NoGpu(why_no_gpu() or "the engine offers no GPU; install the NVIDIA Container Toolkit") from None
+                raise NoGpu(why_no_gpu() or "the engine offers no GPU; `builder doctor` says what it lacks") from None
             raise
-        binds = [jit_cache.volume(self.api)]
-        with start(self.api, self.image.id, gpus=selection, scratch=self.FOLDER, binds=binds) as container:
-            user = container.run(["id", "-u"]).stdout.decode().strip()
-            container.put(jit_cache.FOLDER, {f"{user}/": ""})
-            yield self._furnished(container, jit_cache.environment(f"{jit_cache.FOLDER}/{user}"))
+
+    def _start(self, **options: Any) -> AbstractContextManager[Container]:
+        # Of an image for several platforms, an engine would start that for its own.
+        is_foreign = self.engine.is_emulating and self.engine.store == "containerd"
+        platform = PLATFORM if is_foreign and self.image.architecture == "amd64" else None
+        return start(self.api, self.image.id, scratch=self.FOLDER, platform=platform, **options)
 
     def _furnished(self, container: Container, environment: Mapping[str, str] | None = None) -> Place:
         container.put(self.FOLDER, _probes() | {"tmp/": ""})
@@ -116,22 +135,32 @@ class OnThisMachine(Subject):
                 yield Place(_Processes(running), folder, {"PYTHONDONTWRITEBYTECODE": "1"})
 
     @contextmanager
-    def open_with_gpus(self, selection: Selection) -> Iterator[Place]:
-        survey, variable = Survey.of_host(), os.environ.get("CUDA_VISIBLE_DEVICES")
-        if survey.why_no_gpu:
-            raise NoGpu(survey.why_no_gpu)
-        gpus = survey.visible(",".join(selection.devices) or variable)[: selection.count]
-        if len(gpus) < (selection.count or len(selection.devices)):
-            have = ", ".join(f"{gpu.index} ({gpu.name})" for gpu in survey.gpus)
-            raise BadInput(f"--gpus {selection} asks for a GPU that is not here", f"This machine has {have}.")
-        if not gpus:
-            raise NoGpu(f"CUDA_VISIBLE_DEVICES={variable} hides every GPU")
-        environment = jit_cache.environment(str(jit_cache.on_host()))
-        if selection != Selection():
-            # By UUID, since CUDA and NVML may number them differently.
-            environment["CUDA_VISIBLE_DEVICES"] = ",".join(gpu.uuid for gpu in gpus)
+    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[Place]:
+        environment = _showing_only(selection)
+        if keeps_jit:
+            environment |= jit_cache.environment(str(jit_cache.on_host()))
         with self.open() as place:
             yield Place(place.runner, place.folder, {**place.environment, **environment})
+
+
+def _showing_only(selection: Selection) -> dict[str, str]:
+    """Return the variables under which CUDA sees only these of this machine's GPUs."""
+    survey, variable = Survey.of_host(), os.environ.get("CUDA_VISIBLE_DEVICES")
+    if survey.why_no_gpu:
+        raise NoGpu(survey.why_no_gpu)
+    gpus = survey.selected(selection) if selection.devices else survey.visible(variable)[: selection.count]
+    if any(device.startswith("MIG-") for device in selection.devices):
+        return {"CUDA_VISIBLE_DEVICES": ",".join(selection.devices)}
+    if len(gpus) < len(selection.named):
+        have = ", ".join(f"{gpu.index} ({gpu.name})" for gpu in survey.gpus)
+        summary = f"--gpus {selection} asks for a GPU that is not here"
+        raise BadInput(summary, f"This machine has {have}.", *(f"{each}." for each in survey.lost))
+    if not gpus:
+        raise NoGpu(f"CUDA_VISIBLE_DEVICES={variable} hides every GPU")
+    if selection.count and variable:
+        return {"CUDA_VISIBLE_DEVICES": ",".join(variable.split(",")[: selection.count])}
+    # By UUID, since CUDA and NVML may number them differently.
+    return {"CUDA_VISIBLE_DEVICES": ",".join(gpu.uuid for gpu in gpus)} if selection.named else {}
 
 
 class _Processes:

@@ -10,7 +10,7 @@ import pytest
 
 from builder.diagnose.explain import explain_text
 from builder.records import remember
-from builder.report import Check, Device, Report
+from builder.report import Check, Report
 from builder.suites import plugin
 from builder.suites.execution import Execution
 from builder.suites.inspection import Inspection, Wishes, inspect
@@ -43,13 +43,13 @@ def run_on(inspection: Inspection, on_check: OnCheck = lambda check: None) -> Re
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         raise RuntimeError(f"pytest ended with {status!r}")
     image, execution = inspection.subject.image, inspection.execution
-    survey = execution.survey if isinstance(execution, Execution) else None
+    on_gpus = execution if isinstance(execution, Execution) else None
     return Report(
         image_id=image.id if image else None,
         python=inspection.prober.python,
         frameworks={each.key: each.version for each in inspection.installed},
-        driver=survey.driver if survey else None,
-        gpus=tuple(Device(gpu.name, gpu.capability) for gpu in (survey.gpus if survey else ())),
+        driver=on_gpus.driver if on_gpus else None,
+        gpus=on_gpus.gpus if on_gpus else (),
         checks=tuple(recorder.checks),
     )
 

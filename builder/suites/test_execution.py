@@ -34,7 +34,9 @@ def test_work_on_the_gpu_matches_the_cpu(inspection: Inspection, target: Target,
             except AssertionError as error:
                 raise ProbeDied(f"{name} fails on the GPU", getattr(error, "log", str(error))) from None
             done.append(name)
-    on = next((f"the {gpu.name}, driver {execution.survey.driver}," for gpu in execution.survey.gpus), "the GPU")
+    on = f"the {execution.gpus[0].name}" if execution.gpus else "the GPU"
+    if execution.driver:
+        on += f", driver {execution.driver},"
     note(f"{', '.join(done)} ran on {on} and match the CPU")
 
 

@@ -1,5 +1,6 @@
 /* A stand-in for libnvidia-ml.so.1, set up by the environment:
-   STAND_IN_GPUS="Tesla T4:7.5;NVIDIA H100:9.0"  STAND_IN_DRIVER=550.54.15  STAND_IN_CUDA=12040  STAND_IN_ERROR=18 */
+   STAND_IN_GPUS="Tesla T4:7.5;NVIDIA H100:9.0"  STAND_IN_DRIVER=550.54.15  STAND_IN_CUDA=12040  STAND_IN_ERROR=18
+   STAND_IN_LOST=1, the index of a GPU that has fallen off the bus */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,10 @@ int nvmlSystemGetDriverVersion(char *text, unsigned size) {
 }
 int nvmlSystemGetCudaDriverVersion(int *version) { *version = atoi(setting("STAND_IN_CUDA", "12040")); return 0; }
 int nvmlDeviceGetCount_v2(unsigned *answer) { *answer = count; return 0; }
-int nvmlDeviceGetHandleByIndex_v2(unsigned index, struct gpu **gpu) { *gpu = &gpus[index]; return 0; }
+int nvmlDeviceGetHandleByIndex_v2(unsigned index, struct gpu **gpu) {
+    *gpu = &gpus[index];
+    return (int)index == atoi(setting("STAND_IN_LOST", "-1")) ? 15 : 0;
+}
 int nvmlDeviceGetName(struct gpu *gpu, char *text, unsigned size) { return snprintf(text, size, "%s", gpu->name) < 0; }
 int nvmlDeviceGetUUID(struct gpu *gpu, char *text, unsigned size) {
     return snprintf(text, size, "GPU-5eed000%d-0000-0000-0000-000000000000", (int)(gpu - gpus)) < 0;
