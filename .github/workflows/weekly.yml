@@ -17,7 +17,7 @@ jobs:
     outputs:
       changed: ${{ steps.look.outputs.changed }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: {persist-credentials: false}
       - uses: ./.github/actions/install
       - id: look
@@ -26,7 +26,7 @@ jobs:
           git add images
           git diff --cached >changes.patch
           if [ -s changes.patch ]; then echo changed=true >>"$GITHUB_OUTPUT"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with: {name: changes, path: changes.patch}
 
   propose:
@@ -36,8 +36,8 @@ jobs:
     timeout-minutes: 10
     permissions: {contents: write, pull-requests: write}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with: {name: changes}
       - env:
           GH_TOKEN: ${{ github.token }}

@@ -24,12 +24,11 @@ def jobs(locks: Mapping[Image, Lock]) -> list[dict[str, str]]:
         stack = lock.stack
         name = f"cuda{stack.cuda}-{'wheels' if stack.in_wheels else f'cudnn{series(stack.cudnn)}'}"
         groups.setdefault(name, []).append(image.name)
-    found = [
-        {"stack": name + f"-{start // MOST_IMAGES_IN_A_JOB + 1}" * bool(start), "images": " ".join(part)}
-        for name, images in sorted(groups.items())
-        for start in range(0, len(images), MOST_IMAGES_IN_A_JOB)
-        if (part := images[start : start + MOST_IMAGES_IN_A_JOB])
-    ]
+    found = []
+    for name, images in sorted(groups.items()):
+        for number, start in enumerate(range(0, len(images), MOST_IMAGES_IN_A_JOB), 1):
+            part = images[start : start + MOST_IMAGES_IN_A_JOB]
+            found.append({"stack": name if number == 1 else f"{name}-{number}", "images": " ".join(part)})
     return within_limit(found)
 
 
