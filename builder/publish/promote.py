@@ -2,6 +2,9 @@
 
 import json
 from pathlib import Path
+from typing import Any
+
+import requests
 
 from builder import registry
 from builder.catalog.images import Image
@@ -12,6 +15,8 @@ from builder.errors import BadInput, Fault, Lacking
 from builder.files import read_text
 from builder.lock.index import Index
 from builder.publish.transfer import immutable_tag
+
+LOG_IN = "Run `docker login`, as someone who may write."
 
 
 def proven_image(report: Path) -> str:
@@ -31,11 +36,19 @@ def proven_image(report: Path) -> str:
 def promote(
     session: Index, image: Image, lock: Lock, flavor: Flavor, repository: str, digest: str, image_id: str
 ) -> list[str]:
-    known = {key.lower(): value for key, value in login_for(repository).items()}
-    login = (known["username"], known["password"]) if "password" in known else None
-    manifest = registry.ask(session, "GET", repository, digest, login)
-    if not manifest.ok:
-        raise _refusal(f"cannot read {repository}@{digest}", manifest.status_code)
+    login = _stored_login(repository)
+
+    def ask(failure: str, method: str, reference: str, **content: Any) -> requests.Response:
+        try:
+            answer = registry.ask(session, method, repository, reference, login, **content)
+        except registry.LoginRefused as refusal:
+            raise Lacking(failure, str(refusal), LOG_IN) from None
+        if not answer.ok:
+            remedy = LOG_IN if answer.status_code in (401, 403) else "Check the name and the digest."
+            raise Lacking(failure, f"The registry answers with status {answer.status_code}.", remedy)
+        return answer
+
+    manifest = ask(f"cannot read {repository}@{digest}", "GET", digest)
     # An engine with containerd's store knows an image by its manifest, and others by its configuration.
     if image_id not in (digest, manifest.json().get("config", {}).get("digest")):
         raise Fault(f"the report is of another image than {digest}", "Test that digest, after `builder pull --digest`.")
@@ -44,14 +57,15 @@ def promote(
     tags = [immutable_tag(moving, lock, image_id), moving]
     headers = {"Content-Type": manifest.headers["Content-Type"]}
     for tag in tags:
-        answer = registry.ask(session, "PUT", repository, tag.rpartition(":")[2], login, headers, manifest.content)
-        if not answer.ok:
-            raise _refusal(f"cannot write {tag}", answer.status_code)
+        ask(f"cannot write {tag}", "PUT", tag.rpartition(":")[2], headers=headers, data=manifest.content)
     return tags
 
 
-def _refusal(summary: str, status: int) -> Lacking:
-    remedy = (
-        "Run `docker login`, as someone who may write." if status in (401, 403) else "Check the name and the digest."
-    )
-    return Lacking(summary, f"The registry answers with status {status}.", remedy)
+def _stored_login(repository: str) -> registry.Login | None:
+    # The SDK capitalises the keys that come from a credential helper, and not all of those from config.json.
+    known = {key.lower(): value for key, value in login_for(repository).items()}
+    if known.get("identitytoken"):
+        return registry.IdentityToken(known["identitytoken"])
+    if "password" in known:
+        return registry.Password(known["username"], known["password"])
+    return None
