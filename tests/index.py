@@ -6,6 +6,7 @@ import json
 import re
 import zipfile
 from contextlib import contextmanager
+from urllib.parse import quote, unquote
 
 from tests.servers import Handler, serve
 
@@ -34,8 +35,8 @@ def tensorflow(version, cuda="12.5.1", cudnn="9.3.0.75", ballast=b""):
 
 
 @contextmanager
-def index_of(*wheels, ranges=True, yanked=(), dated=True, host="127.0.0.1"):
-    """`settings` point builder at it, and `sent` counts the bytes of wheels."""
+def index_of(*wheels, ranges=True, yanked=(), dated=True, days=None, host="127.0.0.1"):
+    """`settings` point builder at it, and `sent` counts the bytes of wheels. `days` dates versions."""
     files = dict(wheels)
 
     class Index(Handler):
@@ -62,11 +63,37 @@ def index_of(*wheels, ranges=True, yanked=(), dated=True, host="127.0.0.1"):
 
     def entry(file):
         hashes = {"sha256": hashlib.sha256(files[file]).hexdigest()}
-        details = {"hashes": hashes, "upload-time": "2026-01-01T00:00:00Z", "yanked": file.split("-")[1] in yanked}
+        version = file.split("-")[1]
+        day = (days or {}).get(version, "2026-01-01")
+        details = {"hashes": hashes, "upload-time": f"{day}T00:00:00Z", "yanked": version in yanked}
         details = details if dated else {"hashes": hashes}
         return {"filename": file, "url": f"/files/{file}", **details}
 
     with serve(Index, host=host) as server:
         server.sent, server.fails_after_bytes = 0, float("inf")
         server.settings = {"PIP_INDEX_URL": f"{server.url}/simple", "PIP_EXTRA_INDEX_URL": ""}
+        yield server
+
+
+@contextmanager
+def pytorch_index_of(*wheels, changed):
+    """As PyTorch's answers: HTML with each file's last change as its date, and 403 for a project that it lacks."""
+    files = dict(wheels)
+
+    class Index(Handler):
+        def do_GET(self):
+            name = unquote(self.path).strip("/").rpartition("/")[2]
+            if name in files:
+                return self.reply(200, files[name])
+            links = [link(file) for file in files if file.startswith(f"{name.replace('-', '_')}-")]
+            return self.reply(200 if links else 403, "".join(links).encode(), Content_Type="text/html")
+
+        def do_HEAD(self):
+            self.reply(200, Content_Length=len(files[unquote(self.path).rpartition("/")[2]]))
+
+    def link(file):
+        address = f"/whl/{quote(file)}#sha256={hashlib.sha256(files[file]).hexdigest()}"
+        return f'<a href="{address}" data-upload-time="{changed}T00:00:00Z">{file}</a>'
+
+    with serve(Index) as server:
         yield server

@@ -1,7 +1,6 @@
 """What was on PyPI when, and the project's own time."""
 
 import subprocess
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -9,11 +8,11 @@ from datetime import date, datetime, timezone
 from pathlib import Path
 
 from packaging.requirements import Requirement
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 from pypi_simple import DistributionPackage
 
 from builder.lock.index import Index
-from builder.lock.release import first_upload
+from builder.lock.release import by_version, first_upload
 
 Files = list[DistributionPackage]
 
@@ -29,11 +28,7 @@ class History:
 
     def releases(self, name: str) -> dict[Version, Files]:
         if name not in self._known:
-            found = defaultdict(list)
-            for file in self.index.files(name):
-                with suppress(InvalidVersion):
-                    found[Version(file.version or "")].append(file)
-            self._known[name] = dict(found)
+            self._known[name] = by_version(self.index.files(name))
         return self._known[name]
 
     def pinned_files(self, requirement: Requirement) -> Files:

@@ -1,7 +1,9 @@
 """Lists a project's files on the host's package indexes."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -20,6 +22,8 @@ from builder.errors import Lacking
 from builder.settings.network import Network
 
 TIMEOUT = 60
+# By its path and not its host, so that a mirror counts too.
+PYTORCH_PATH = r"/whl(/nightly|/test)?(/cpu|/cu\d+)?/?$"
 
 
 class Index(requests.Session):
@@ -48,22 +52,35 @@ class Index(requests.Session):
         return [file for file in self.files(project) if is_linux_wheel(file.filename)]
 
     def files(self, project: str) -> list[DistributionPackage]:
-        addresses = self.network.addresses
-        files = []
-        for url in [
-            # In uv's order, so that both take the same of two files with one name.
-            *addresses.get("PIP_EXTRA_INDEX_URL", "").split(),
-            addresses.get("PIP_INDEX_URL", PYPI_SIMPLE_ENDPOINT),
-        ]:
-            try:
-                files += PyPISimple(url, session=self).get_project_page(project).packages
-            except NoSuchProjectError:
-                continue
-            except requests.HTTPError as error:
-                # PyTorch's index answers so for every project that it does not have.
-                if error.response.status_code != 403 or url == addresses.get("PIP_INDEX_URL", PYPI_SIMPLE_ENDPOINT):
-                    raise
+        # In uv's order, so that both take the same of two files with one name.
+        return [file for url in [*further_indexes(self.network), self.main] for file in self.files_on(url, project)]
+
+    @property
+    def main(self) -> str:
+        return self.network.addresses.get("PIP_INDEX_URL", PYPI_SIMPLE_ENDPOINT)
+
+    def files_on(self, url: str, project: str) -> list[DistributionPackage]:
+        try:
+            files = PyPISimple(url, session=self).get_project_page(project).packages
+        except NoSuchProjectError:
+            return []
+        except requests.HTTPError as error:
+            # PyTorch's index answers so for every project that it does not have.
+            if error.response.status_code == 403 and url != self.main:
+                return []
+            raise
+        if url in pytorch_indexes(self.network):
+            return [replace(file, upload_time=None) for file in files]
         return files
+
+
+def further_indexes(network: Network) -> list[str]:
+    return network.addresses.get("PIP_EXTRA_INDEX_URL", "").split()
+
+
+def pytorch_indexes(network: Network) -> list[str]:
+    """Those whose dates mean nothing: PyTorch's gives a file's last change, which can be years after its release."""
+    return [url for url in further_indexes(network) if re.search(PYTORCH_PATH, url)]
 
 
 def is_linux_wheel(filename: str) -> bool:

@@ -36,8 +36,12 @@ class Release(Frozen):
 
 
 def listing(index: Index, project: str) -> Listing:
-    found: Listing = defaultdict(list)
-    for file in index.linux_wheels(project):
+    return by_version(index.linux_wheels(project))
+
+
+def by_version(files: Iterable[DistributionPackage]) -> dict[Version, list[DistributionPackage]]:
+    found = defaultdict(list)
+    for file in files:
         try:
             found[Version(file.version or "")].append(file)
         except InvalidVersion:
@@ -60,10 +64,10 @@ def newest(releases: Listing, wanted: SpecifierSet) -> Version:
     bound = re.search(r"\d+(\.\d+)*", str(wanted))
     near = Version(bound[0]) if bound else final[-1]
     nearest = [each for each in final if each < near][-2:] + [each for each in final if each >= near][:1]
-    remedy = " A build with a + in its version needs its own index in `indexes` or PIP_EXTRA_INDEX_URL." * (
-        "+" in str(wanted)
-    )
-    raise NoSuchRelease(f"Nearest: {', '.join(map(str, nearest))}.{remedy}")
+    remedy = f"Nearest: {', '.join(map(str, nearest))}."
+    if "+" in str(wanted):
+        remedy += " A build with a + in its version needs its own index in `indexes` or PIP_EXTRA_INDEX_URL."
+    raise NoSuchRelease(remedy)
 
 
 def read_release(framework: Framework, project: str, wheels: list[DistributionPackage], index: Index) -> Release:

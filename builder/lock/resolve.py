@@ -72,7 +72,7 @@ def _resolve(spec: Spec, network: Network) -> Lock:
 
 def question_for(spec: Spec, needs: Mapping[str, Needs], platform: wheels.Platform, as_of: date) -> wheels.Question:
     requirements = [FRAMEWORKS[key].gpu_requirement(version, spec.cuda) for key, version in spec.frameworks.items()]
-    # A build such as +cu118 is on its maker's index, which gives no dates, and needs its companions from there.
+    # A build such as +cu118 and its companions are on their maker's index, which gives no dates of release.
     undated = [name for key, each in spec.frameworks.items() if "+" in each for name in (key, *FRAMEWORKS[key].family)]
     return wheels.Question([*requirements, *companions(needs, spec.frameworks)], platform, as_of, undated=undated)
 

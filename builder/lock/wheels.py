@@ -20,7 +20,9 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 from builder.catalog.lock import Lock
 from builder.catalog.stack import Wheel
 from builder.errors import Lacking
+from builder.lock.index import open_index, pytorch_indexes
 from builder.lock.python import temporary_python
+from builder.lock.release import by_version, first_upload
 from builder.logins import without_login
 from builder.settings.network import Network
 from builder.versions import release, series
@@ -77,7 +79,7 @@ class Question:
     preferences: Sequence[str] = ()
     excluded: Sequence[str] = ()
     undated: Sequence[str] = ()
-    """Packages that come from an index with no upload dates."""
+    """Packages that come from an index with no dates of release."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ def resolve(question: Question, network: Network) -> Solution:
         # Only where there is no other way, since such an index may also have undated copies of PyPI's packages.
         if undated := [name for name in account.undated if name not in question.undated and name in str(account)]:
             return resolve(replace(question, undated=[*question.undated, *undated]), network)
+        if wider := _ignoring_pytorchs_dates(question, str(account), network):
+            return resolve(wider, network)
         if "Failed to build" not in str(account):
             raise
         # An sdist tells its requirements only when it is run, and an old one may not run on this host's Python.
@@ -105,6 +109,29 @@ def resolve(question: Question, network: Network) -> Solution:
     return Solution(wheels, tuple(sources.values()))
 
 
+def _ignoring_pytorchs_dates(question: Question, account: str, network: Network) -> Question | None:
+    """Lets in the packages on PyTorch's index that uv found too new. None if there are no more of them."""
+    too_new = set(re.findall(r"`([\w.-]+)` was filtered by `exclude-newer`", account)) - set(question.undated)
+    if not too_new or not (urls := pytorch_indexes(network)):
+        return None
+    with open_index(network) as index:
+        names = [name for name in sorted(too_new) if any(index.files_on(url, name) for url in urls)]
+        releases = {name: by_version(index.files(name)) for name in names}
+    if not names:
+        return None
+
+    # uv lifts the date for a package on every index, so what PyPI dates later is ruled out by its version.
+    # That also rules out the release's builds, such as +cu118, so a release is spared if one is asked for by name.
+    asked = " ".join([*question.requirements, *question.constraints])
+    later = [
+        f"{name}!={version}"
+        for name in names
+        for version, files in releases[name].items()
+        if (first_upload(files) or date.min) > question.as_of and f"=={version}+" not in asked
+    ]
+    return replace(question, undated=[*question.undated, *names], constraints=[*question.constraints, *later])
+
+
 def _compile(question: Question, python: str, network: Network) -> str:
     with tempfile.TemporaryDirectory(prefix="builder-") as folder:
         lists = {"constraints": question.constraints, "excludes": question.excluded}
@@ -114,7 +141,8 @@ def _compile(question: Question, python: str, network: Network) -> str:
         command += [f"--exclude-newer-package={name}=false" for name in question.undated]
         for name, lines in lists.items():
             Path(folder, name).write_text("\n".join(lines), encoding="utf-8")
-            command += [f"--{name}={name}"] * bool(lines)
+            if lines:
+                command.append(f"--{name}={name}")
         # uv keeps to the versions in an earlier output where it can.
         output = Path(folder, "pylock.toml")
         output.write_text(_as_pylock(question.preferences), encoding="utf-8")
@@ -163,7 +191,8 @@ def _source(package: dict[str, Any]) -> str | None:
     fragments = [f"sha256={each}" for each in [place.get("hashes", {}).get("sha256")] if each]
     fragments += [f"subdirectory={place['subdirectory']}"] if "subdirectory" in place else []
     address = f"git+{place['url']}@{place['commit-id']}" if "vcs" in package else place["url"].partition("#")[0]
-    return f"{package['name']} @ {without_login(address)}{'#' * bool(fragments)}{'&'.join(fragments)}"
+    pin = f"{package['name']} @ {without_login(address)}"
+    return f"{pin}#{'&'.join(fragments)}" if fragments else pin
 
 
 def _pin(package: dict[str, Any], rank: dict[Tag, int]) -> Wheel:
