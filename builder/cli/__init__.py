@@ -9,6 +9,7 @@ import click
 
 from builder.errors import BadInput, BuilderError, Lacking
 
+DISTRIBUTION = "gpu-image-builder"
 INTERRUPTED = 130
 COMMANDS = {
     "Choose": {
@@ -55,7 +56,8 @@ class _OnDemand(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = import_module(f"builder.cli.{cmd_name}{'_' * (cmd_name == 'list')}").command
+        module = "list_" if cmd_name == "list" else cmd_name
+        command: click.Command = import_module(f"builder.cli.{module}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -65,7 +67,7 @@ class _OnDemand(click.Group):
 
 
 @click.group(cls=_OnDemand, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="builder")
+@click.version_option(package_name=DISTRIBUTION)
 def builder() -> None:
     """Builds Docker images for GPU machine learning, and proves them before they meet a GPU.
 
