@@ -9,7 +9,6 @@ import click
 
 from builder.errors import BadInput, BuilderError, Lacking
 
-DISTRIBUTION = "gpu-image-builder"
 INTERRUPTED = 130
 COMMANDS = {
     "Choose": {
@@ -66,8 +65,32 @@ class _OnDemand(click.Group):
                 formatter.write_dl([(name.ljust(8), summary) for name, summary in group.items()])
 
 
+def installed_version() -> str:
+    # Imported late, since every command would wait for it.
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version("gpu-image-builder")
+    except PackageNotFoundError:
+        # A clone that was installed with `pip install -e` under the earlier name, and has been pulled since.
+        return version("builder")
+
+
+def _print_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        click.echo(f"builder, version {installed_version()}")
+        ctx.exit()
+
+
 @click.group(cls=_OnDemand, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name=DISTRIBUTION)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version and exit.",
+)
 def builder() -> None:
     """Builds Docker images for GPU machine learning, and proves them before they meet a GPU.
 

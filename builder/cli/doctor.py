@@ -1,12 +1,11 @@
 import json
 import platform
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import click
 
-from builder.cli import DISTRIBUTION, options
+from builder.cli import installed_version, options
 from builder.cli.findings import exit_status, print_findings
 from builder.cli.output import print_json, print_table, say
 from builder.cli.test import subject_of
@@ -33,7 +32,7 @@ def command(python: str | None, image: str | None, repository: str, as_json: boo
             "links": [{"name": link.name, "status": link.status, "detail": link.detail} for link in links],
             "images": images,
             "system": f"{machine.system} {platform.machine()}",
-            "builder": version(DISTRIBUTION),
+            "builder": installed_version(),
         }
         print_json(_fit_to_share(json.loads(json.dumps(answer))))
         return exit_status(findings)
