@@ -7,8 +7,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 import trustme
+from click.testing import CliRunner
 
-from tests.command import TF28, builder
+from builder.cli.promote import command
+from tests.command import TF28
 from tests.servers import PASSWORD, USER, Handler, serve
 
 DIGEST, IDENTITY_TOKEN = f"sha256:{'a' * 64}", "refresh-s3cret"
@@ -79,7 +81,10 @@ def registry(tmp_path):
 
 
 @pytest.fixture
-def promote(registry, tmp_path):
+def promote(registry, tmp_path, monkeypatch):
+    # Loading the public authorities for each connection would take most of the time.
+    monkeypatch.setattr("builder.settings.network.public_roots", lambda: "")
+
     def run(entry, status=0, store=None, **variables):
         config = {"credsStore": store} if store else {"auths": {registry.address: entry}}
         (tmp_path / "config.json").write_text(json.dumps(config))
@@ -87,9 +92,11 @@ def promote(registry, tmp_path):
         report.write_text(json.dumps({"image_id": DIGEST, "checks": [{"id": "execution", "status": "passed"}]}))
         variables |= {"DOCKER_CONFIG": tmp_path, "BUILDER_CA_BUNDLE": tmp_path / "ca.pem"}
         arguments = ["--registry", f"{registry.address}/team/gpu", "--digest", DIGEST, "--report", report]
-        result = builder("promote", TF28, "--flavor", "nvidia", *arguments, status=status, **variables)
-        assert "s3cret" not in result.stdout + result.stderr
-        return result.stderr
+        environment = {name: str(value) for name, value in variables.items()}
+        result = CliRunner().invoke(command, [TF28, "--flavor", "nvidia", *map(str, arguments)], env=environment)
+        assert (result.exception.exit_status if result.exception else 0) == status, result.exception
+        assert "s3cret" not in f"{result.output}{result.exception}"
+        return str(result.exception)
 
     return run
 
