@@ -98,6 +98,13 @@ def test_selected_gpu_gets_the_work_and_a_lasting_cache(no_cuda, nvml):
     assert given["CUDA_CACHE_PATH"].endswith("/builder/jit")
 
 
+def test_cudas_list_of_gpus_counts_where_nvmls_differs(no_cuda, driver):
+    settings = driver("Tesla K80:3.7;NVIDIA A100:8.0") | {"STAND_IN_CUDA_GPUS": "NVIDIA A100 MIG 1g.5gb:8.0"}
+    found = report(no_cuda, program=PRETENDING, cwd=ROOT, **settings)
+    assert found["gpus"] == [{"name": "NVIDIA A100 MIG 1g.5gb", "capability": "8.0"}]
+    assert found["by_id"]["execution"]["status"] == "passed"
+
+
 def test_work_that_falls_back_to_the_cpu_fails(no_cuda, nvml):
     checks = report(no_cuda, program=PRETENDING, cwd=ROOT, FALLS_BACK="fft", **nvml("Tesla T4:7.5"))["by_id"]
     assert {name for name in having("failed", checks) if "execution" in name} == {"execution", "execution:fft"}
@@ -145,11 +152,11 @@ def test_plugin_with_no_target_never_tests_this_machine(tmp_path):
     assert "nothing to test" in result.stdout
 
 
-def test_doctor_runs_the_same_checks_and_asks_the_environments_nvcc(no_cuda, nvml, tmp_path):
+def test_doctor_runs_the_same_checks_and_asks_the_environments_nvcc(no_cuda, driver, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/nvcc").write_text("#!/bin/sh\necho Cuda compilation tools, release 11.8, V11.8.89")
     (tmp_path / "bin/nvcc").chmod(0o755)
-    result = builder("doctor", "--python", no_cuda, "--json", status=1, CUDA_HOME=tmp_path, **nvml("Tesla T4:7.5"))
+    result = builder("doctor", "--python", no_cuda, "--json", status=1, CUDA_HOME=tmp_path, **driver("Tesla T4:7.5"))
     answer = json.loads(result.stdout)
     assert [finding["cause"] for finding in answer["findings"]][:2] == ["cuda-library-missing", "cudnn-missing"]
     assert answer["links"][-1]["detail"].startswith("11.8 at ")

@@ -8,12 +8,14 @@ import pytest
 
 from builder.catalog.images import find_one
 from builder.diagnose.gpu import Gpu, Survey
-from builder.doctor import facts, host, software
+from builder.doctor import engine, facts, host, software
+from builder.doctor.facts import Toolkit
+from builder.engine.capabilities import Capabilities
 from builder.gpus.fit import Software
 from tests.command import builder
 
 NO_NVML = Survey(None, None, (), 12, "NVML Shared Library Not Found")
-BARE = facts.Machine("Linux", (), None, False, False, NO_NVML, None, "no Docker engine answers")
+BARE = facts.Machine("Linux", (), None, False, False, NO_NVML, None, "no Docker engine answers", Toolkit(), None)
 
 
 def doctor(status, **variables):
@@ -22,8 +24,8 @@ def doctor(status, **variables):
     return answer | {"causes": [each["cause"] for each in answer["findings"] if each["severity"] != "info"]}
 
 
-def test_sound_machine_needs_no_docker_and_gets_the_images_that_fit(nvml):
-    answer = doctor(0, **nvml("NVIDIA H100:9.0"))
+def test_sound_machine_needs_no_docker_and_gets_the_images_that_fit(driver):
+    answer = doctor(0, **driver("NVIDIA H100:9.0"))
     assert answer["causes"] == []
     assert "torch-2.4-cuda12.1" in answer["images"]
     assert not {"tf-2.8-cuda11.2", "torch-2.12-cuda13.0"} & set(answer["images"])
@@ -43,15 +45,15 @@ def test_sound_machine_needs_no_docker_and_gets_the_images_that_fit(nvml):
         ),
     ],
 )
-def test_each_broken_link_is_named_and_hides_no_later_one(nvml, settings, status, causes):
-    assert doctor(status, **nvml("Tesla T4:7.5"), **settings)["causes"] == causes
+def test_each_broken_link_is_named_and_hides_no_later_one(driver, settings, status, causes):
+    assert doctor(status, **driver("Tesla T4:7.5"), **settings)["causes"] == causes
 
 
-def test_driver_that_is_not_loaded_is_missing(nvml):
-    assert "driver-missing" in doctor(1, **nvml(""), STAND_IN_ERROR=9)["causes"]
+def test_driver_that_is_not_loaded_is_missing(driver):
+    assert "driver-missing" in doctor(1, **driver(""), STAND_IN_ERROR=9)["causes"]
 
 
-def test_json_holds_no_secret_and_no_home(nvml, tmp_path):
+def test_json_holds_no_secret_and_no_home(driver, tmp_path):
     secret = "s3cret-of-the-tests"
     settings = {
         "CUDA_HOME": tmp_path / secret,
@@ -59,7 +61,7 @@ def test_json_holds_no_secret_and_no_home(nvml, tmp_path):
         "HF_TOKEN": secret,
         "https_proxy": f"http://a:{secret}@p",
     }
-    text = json.dumps(doctor(0, **nvml("Tesla T4:7.5"), **settings))
+    text = json.dumps(doctor(0, **driver("Tesla T4:7.5"), **settings))
     assert "'~/***'" in text
     assert secret not in text
     assert "GPU-5eed" not in text
@@ -89,9 +91,73 @@ def test_it_starts_on_other_systems(system, said):
     assert said in builder("doctor", program=program, status=1, DOCKER_HOST="unix:///nowhere").stdout
 
 
+@pytest.mark.parametrize(
+    ("status", "cause"),
+    [
+        (802, "fabric-manager-missing"),
+        (804, "driver-library-mismatch"),
+        (999, "driver-stuck"),
+        ("abort", "driver-stuck"),
+    ],
+)
+def test_cuda_that_does_not_start_is_named_though_nvml_answers(driver, status, cause):
+    assert doctor(1, **driver("NVIDIA H100:9.0"), STAND_IN_CUINIT=status)["causes"] == [cause]
+
+
+def test_driver_without_its_cuda_library_is_a_warning(nvml):
+    assert doctor(0, **nvml("Tesla T4:7.5"))["causes"] == ["driver-missing"]
+
+
+@pytest.mark.parametrize("lost", range(3))
+def test_gpu_that_does_not_answer_is_named_beside_the_others(driver, lost):
+    answer = doctor(0, **driver("A:7.5;B:7.5;C:7.5"), STAND_IN_LOST=lost)
+    assert answer["causes"] == ["gpu-not-answering"]
+    assert answer["links"][0]["detail"] == ", ".join([*"ABC".replace("ABC"[lost], ""), f"GPU {lost} (no answer)"])
+
+
 def test_toolkit_is_an_error_only_for_an_image():
-    machine = replace(BARE, engine=facts.Engine("28.0", is_remote=False, is_snap=False, has_toolkit=False))
-    assert [host.containers(machine, needed).status for needed in (False, True)] == ["warning", "broken"]
+    machine = replace(BARE, engine=Capabilities("Docker", "28.0", "amd64", "classic"))
+    assert [engine.containers(machine, needed).status for needed in (False, True)] == ["warning", "broken"]
+
+
+HOOK, CDI = Toolkit(has_runtime_hook=True), Toolkit(has_cdi_hook=True, has_cdi_devices=True)
+DESKTOP = {"OperatingSystem": "Docker Desktop", "KernelVersion": "6.10.14-linuxkit", "Runtimes": {"nvidia": {}}}
+
+
+@pytest.mark.parametrize(
+    ("system", "version", "info", "toolkit", "status"),
+    [
+        ("Linux", "20.10.24+dfsg1", {}, HOOK, "fine"),
+        ("Linux", "28.5.2", {"Runtimes": {"nvidia": {}}}, Toolkit(), "fine"),
+        ("Linux", "29.1.5", {}, CDI, "broken"),
+        ("Linux", "29.2.0", {}, CDI, "fine"),
+        ("Linux", "29.2.0", {}, Toolkit(has_cdi_devices=True), "broken"),
+        ("Linux", "29.2.0", {}, Toolkit(has_cdi_hook=True), "broken"),
+        ("Linux", "28.5.2", {"DockerRootDir": "/var/snap/docker/common"}, HOOK, "broken"),
+        ("Linux", "29.2.0", DESKTOP, HOOK, "broken"),
+        ("Darwin", "29.2.0", DESKTOP, Toolkit(), "broken"),
+        ("Windows", "29.2.0", DESKTOP, Toolkit(), "broken"),
+        ("Windows", "29.2.0", DESKTOP | {"KernelVersion": "6.6.87.2-microsoft-standard-WSL2"}, Toolkit(), "fine"),
+        ("Linux", "podman 5.4.0", {}, CDI, "fine"),
+        ("Linux", "podman 5.8.2", {}, HOOK, "broken"),
+        ("Linux", "podman 4.9.3", {}, CDI, "broken"),
+        ("Windows", "podman 5.8.2", {}, Toolkit(), "unchecked"),
+    ],
+)
+def test_engine_is_judged_by_its_system_and_version(system, version, info, toolkit, status):
+    components = [{"Name": "Podman Engine" if "podman" in version else "Engine"}]
+    answer = {"Version": version.split()[-1], "Components": components}
+    found = Capabilities.read(answer, info, "http+docker://localhost")
+    assert engine.containers(replace(BARE, system=system, engine=found, toolkit=toolkit), True).status == status
+
+
+def test_only_a_cdi_specification_of_nvidias_gpus_counts(tmp_path):
+    (folder := tmp_path / "etc/cdi").mkdir(parents=True)
+    (folder / "nvidia.yaml.old").write_text("kind: nvidia.com/gpu")
+    (folder / "amd.json").write_text('{"kind": "amd.com/gpu"}')
+    assert not facts._toolkit(tmp_path).has_cdi_devices
+    (folder / "gpus.yaml").write_text("kind: nvidia.com/gpu")
+    assert facts._toolkit(tmp_path).has_cdi_devices
 
 
 def software_of(name):

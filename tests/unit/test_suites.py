@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from builder.cli import report_files
 from builder.diagnose.gpu import Gpu, Survey
-from builder.engine.container import device_request
+from builder.engine.capabilities import Capabilities
+from builder.engine.gpu_request import device_request
 from builder.errors import BadInput
 from builder.gpus.selection import Selection, parse_selection
 from builder.report import Check, Report
@@ -36,8 +37,14 @@ def test_only_what_prepares_the_environment_is_run_of_an_entrypoint(entrypoint, 
     [("all", -1, []), ("2", 2, []), ("0", 0, ["0"]), ('"device=0,2"', 0, ["0", "2"]), ("GPU-3a23", 0, ["GPU-3a23"])],
 )
 def test_gpus_are_selected_as_docker_selects_them(text, count, devices):
-    request = device_request(parse_selection(text))
+    request = device_request(parse_selection(text), Capabilities("Docker", "28.0", "amd64", "classic"))
     assert (request["Count"], request["DeviceIDs"], request["Capabilities"]) == (count, devices, [["gpu"]])
+
+
+@pytest.mark.parametrize(("text", "devices"), [("all", ["all"]), ("2", ["0", "1"]), ("device=3,GPU-a", ["3", "GPU-a"])])
+def test_podman_is_asked_for_the_same_gpus_by_cdis_names(text, devices):
+    request = device_request(parse_selection(text), Capabilities("Podman", "5.8.2", "amd64", "podman"))
+    assert (request["Driver"], request["DeviceIDs"]) == ("cdi", [f"nvidia.com/gpu={each}" for each in devices])
 
 
 @given(st.text(alphabet='0123,=" devicGPU-al', max_size=12))
