@@ -80,13 +80,15 @@ class Podman:
     def with_gpus(self, libraries, gpus):
         """A CDI specification, as nvidia-ctk writes one, that mounts the stand-ins for the driver."""
 
-        def device(name, shown):
-            return {"name": name, "containerEdits": {"env": [f"STAND_IN_GPUS={';'.join(shown)}"]}}
+        def mount(path, target):
+            return {"hostPath": str(path), "containerPath": target, "options": ["ro", "bind"]}
 
-        mounts = [
-            {"hostPath": str(path), "containerPath": f"/usr/local/nvidia/lib64/{path.name}", "options": ["ro", "bind"]}
-            for path in libraries
-        ]
+        def device(name, shown):
+            listing = self.folder / f"gpus-{name}"
+            listing.write_text(";".join(shown))
+            return {"name": name, "containerEdits": {"mounts": [mount(listing, "/stand-in-gpus")]}}
+
+        mounts = [mount(path, f"/usr/local/nvidia/lib64/{path.name}") for path in libraries]
         devices = [device("all", gpus), *(device(str(index), [gpu]) for index, gpu in enumerate(gpus))]
         content = {"cdiVersion": "0.5.0", "kind": "nvidia.com/gpu", "devices": devices}
         specification = self.folder / "cdi/nvidia.json"

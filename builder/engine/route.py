@@ -41,7 +41,13 @@ def check_exists(api: docker.APIClient, name: str) -> None:
 
 def _unreachable(api: docker.APIClient, image: str, network: Network, name: str) -> list[str]:
     """Return the first hop of each address that a container on this network cannot connect to."""
+    # Imported late, since a build in which nothing has changed would wait for it.
+    from pypi_simple import PYPI_SIMPLE_ENDPOINT
+
     urls = list(map(without_login, network.urls))
+    if "PIP_INDEX_URL" not in network.addresses:
+        # Debian's archive is plain HTTP, so nothing else would try the proxy for HTTPS.
+        urls.append(PYPI_SIMPLE_ENDPOINT)
     if "BUILDER_APT_MIRROR" not in network.addresses:
         urls.append("apt")
     script = Path(__file__).with_name("reach.sh").read_text()

@@ -65,13 +65,14 @@ def test_settings_of_pip_and_conda_are_honoured_and_leave_no_trace(client, upstr
 
 
 def test_host_network_is_chosen_only_where_it_reaches_more(client, debian):
-    def chosen(**addresses):
-        return needs_host_network(client.api, debian, Network(addresses=addresses))
+    def chosen(proxies=None, **addresses):
+        return needs_host_network(client.api, debian, Network(proxies or {}, addresses))
 
     down = f"http://{closed_address()}"
     with serve(Handler) as mirror:
-        assert chosen(BUILDER_APT_MIRROR=mirror.url_with_login, PIP_EXTRA_INDEX_URL=down)
-    assert not chosen(BUILDER_APT_MIRROR=down)
+        assert chosen(BUILDER_APT_MIRROR=mirror.url_with_login, PIP_INDEX_URL=down)
+        assert chosen({"https_proxy": mirror.url}, BUILDER_APT_MIRROR=down)
+    assert not chosen(BUILDER_APT_MIRROR=down, PIP_INDEX_URL=down)
 
 
 def test_mirror_with_an_unknown_ca_is_not_trusted(upstreams, tmp_path):

@@ -88,7 +88,7 @@ def test_without_cdi_the_work_on_a_gpu_is_skipped(podman, built, spec):
 
 def test_cdi_gives_the_checks_and_the_program_the_selected_gpus(podman, built, spec, driver_libraries, nvml):
     def shown(*arguments):
-        command = ["run", spec, "--no-pull", *arguments, "--", "printenv", "STAND_IN_GPUS"]
+        command = ["run", spec, "--no-pull", *arguments, "--", "cat", "/stand-in-gpus"]
         return builder(*command, cwd=spec, **podman.settings, **nvml(";".join(GPUS))).stdout.strip()
 
     with podman.with_gpus(driver_libraries, GPUS):

@@ -1,20 +1,10 @@
 /* A stand-in for libnvidia-ml.so.1, set up by the environment:
    STAND_IN_GPUS="Tesla T4:7.5;NVIDIA H100:9.0"  STAND_IN_DRIVER=550.54.15  STAND_IN_CUDA=12040  STAND_IN_ERROR=18
    STAND_IN_LOST=1, the index of a GPU that has fallen off the bus */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static struct gpu { char name[96]; int major, minor; } gpus[8];
-static unsigned count;
-
-static const char *setting(const char *name, const char *otherwise) { return getenv(name) ? getenv(name) : otherwise; }
+#include "gpus.h"
 
 int nvmlInitWithFlags(unsigned flags) {
-    const char *rest = setting("STAND_IN_GPUS", "");
-    int used;
-    for (count = 0; count < 8; count++, rest += used + (rest[used] == ';'))
-        if (sscanf(rest, "%95[^:]:%d.%d%n", gpus[count].name, &gpus[count].major, &gpus[count].minor, &used) < 3) break;
+    read_gpus(listed_gpus());
     return atoi(setting("STAND_IN_ERROR", "0"));
 }
 int nvmlInit_v2(void) { return nvmlInitWithFlags(0); }
