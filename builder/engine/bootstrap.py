@@ -58,7 +58,9 @@ def import_base(api: docker.APIClient, archive: Path, tag: str) -> None:
     with archive.open("rb") as file:
         headers = {"Content-Type": "application/tar"}
         answer = api.post(url_of(api, "images/create"), params=query, data=file, headers=headers)
-    if not answer.ok or '"error' in answer.text:
+    if not answer.ok:
+        raise refusal(answer.json().get("message", answer.reason))
+    if '"error' in answer.text:
         raise refusal(answer.text)
 
 
