@@ -14,6 +14,7 @@ from builder.catalog.stack import Wheel
 from builder.choices import FLAVORS, Flavor
 from builder.errors import BadInput
 from builder.frameworks import FRAMEWORKS
+from builder.frameworks.framework import DriverStub
 from builder.frameworks.nvidia_wheels import component, library_folder
 from builder.labels import identity, labels
 from builder.locations import TEMPLATES
@@ -22,6 +23,8 @@ from builder.versions import series
 DEBIAN_IMAGE = "debian:12-slim"
 NEWLINE_ARGUMENT = "BUILDER_NEWLINE"
 JUPYTER_USER, WORKSPACE = "jupyter", "/workspace"
+# Not in /usr/local/cuda, whose mere presence PyTorch takes for a toolkit.
+STUB_FOLDER = "/usr/local/lib/stubs"
 NEW_WITH_EVERY_RELEASE = ("nccl", "nvshmem", "cusparselt", "nvjitlink", "cccl")
 
 
@@ -79,23 +82,30 @@ class LastLayers:
     user: str | None
     workdir: str | None
     has_newline: bool
+    visible_devices: str
+    """NVIDIA_VISIBLE_DEVICES, which is set only after the last command."""
 
     @classmethod
     def of(cls, name: str, lock: Lock) -> "LastLayers":
         spec = lock.spec
         needs_git = any(" @ git+" in source for source in (lock.added.sources if lock.added else ()))
         given = ({"CUDA_HOME": "/usr/local/cuda"} if lock.devel else {}) | spec.env
+        devices = given.pop("NVIDIA_VISIBLE_DEVICES", None)
+        search_paths = (*SEARCH_PATHS, "LIBRARY_PATH") if _driver_stub(lock) else SEARCH_PATHS
         user = spec.user
         if lock.jupyter and (user or "root").partition(":")[0] in ("root", "0"):
             user = JUPYTER_USER
         return cls(
             apt=list(dict.fromkeys([*spec.apt, *["git"] * needs_git])),
-            variables={key: _text(value, f":${{{key}}}" * (key in SEARCH_PATHS)) for key, value in given.items()},
+            variables={
+                key: _text(value, f":${{{key}}}" if key in search_paths else "") for key, value in given.items()
+            },
             labels=identity(name, lock.digest) | {"builder.variant": lock.variant} | spec.labels,
             copies={copy_source(number): each for number, each in enumerate(spec.files.values(), 1)},
             user=user,
             workdir=spec.workdir or (WORKSPACE if lock.jupyter else None),
             has_newline=any("\n" in text for text in (*spec.env.values(), *spec.labels.values())),
+            visible_devices="all" if devices is None else _text(devices),
         )
 
 
@@ -107,6 +117,12 @@ def copy_source(number: int) -> str:
 def _system_packages(lock: Lock, flavor: Flavor) -> list[str]:
     compiles = any("gcc" in FRAMEWORKS[key].tools(version) for key, version in lock.spec.frameworks.items())
     return [*lock.stack.flavor(flavor).system, *["gcc", "g++"] * compiles]
+
+
+def _driver_stub(lock: Lock) -> DriverStub | None:
+    packages = {wheel.name: wheel.version for wheel in lock.wheels}
+    stubs = (FRAMEWORKS[key].driver_stub(packages) for key in lock.spec.frameworks)
+    return next(filter(None, stubs), None)
 
 
 def dockerfile(name: str, lock: Lock, flavor: Flavor, indexes: Sequence[str] = ()) -> str:
@@ -125,6 +141,8 @@ def dockerfile(name: str, lock: Lock, flavor: Flavor, indexes: Sequence[str] = (
         labels=labels(name, lock, flavor),
         system_packages=_system_packages(lock, flavor),
         layers=WheelLayers.of(lock),
+        stub=_driver_stub(lock),
+        stub_folder=STUB_FOLDER,
         python=series(lock.python.version),
         modules=[FRAMEWORKS[key].module for key in lock.spec.frameworks],
         additions=LastLayers.of(name, lock),

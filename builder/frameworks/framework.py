@@ -19,6 +19,16 @@ class Build:
     why: str
 
 
+@dataclass(frozen=True)
+class DriverStub:
+    """What a framework needs that links its kernels' launchers with -lcuda."""
+
+    package: str
+    """The one that links. It has a cuda.h."""
+    variables: tuple[str, ...] = ()
+    """Those besides LIBRARY_PATH that must name the stub's folder."""
+
+
 class Framework(ABC):
     title: str
     short_name: str
@@ -79,6 +89,10 @@ class Framework(ABC):
     def tools(self, version: str) -> Mapping[Tool, tuple[str, ...]]:
         """What it compiles kernels with, and globs for the copies in site-packages that it prefers."""
         return {}
+
+    def driver_stub(self, packages: Mapping[str, str]) -> DriverStub | None:
+        """None unless one of these packages, given with their versions, links with -lcuda at run time."""
+        return None
 
     def requires_wheels(self, needs: Needs) -> bool:
         """Whether its libraries are NVIDIA's wheels, which another framework can load too."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from builder.frameworks import nvidia_wheels
 from builder.frameworks.distribution import Distribution
-from builder.frameworks.framework import Build, Framework, Tool
+from builder.frameworks.framework import Build, DriverStub, Framework, Tool
 from builder.frameworks.needs import Needs
 from builder.tables import table_beside
 from builder.versions import release, series
@@ -39,6 +39,14 @@ class Torch(Framework):
             "libdevice": ("triton/*/*/lib/libdevice.10.bc", "triton/language/libdevice.10.bc"),
             "gcc": (),
         }
+
+    def driver_stub(self, packages: Mapping[str, str]) -> DriverStub | None:
+        # From 3.6 on, Triton names libcuda.so.1 itself: https://github.com/triton-lang/triton/pull/8668
+        if "triton" not in packages or release(packages["triton"]) >= (3, 6):
+            return None
+        # 2.1 to 2.3 first insist on a libcuda.so beside the driver. From 2.2 on, a variable stands in for that search.
+        is_told = (2, 2) <= release(packages["triton"]) < (3,)
+        return DriverStub("triton", ("TRITON_LIBCUDA_PATH",) if is_told else ())
 
     def requires_wheels(self, needs: Needs) -> bool:
         # PyPI's builds from 2.0 on. Others bundle their libraries.
