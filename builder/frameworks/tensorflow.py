@@ -24,7 +24,7 @@ class TensorFlow(Framework):
     oldest, for_older_code = "1.14", "1.15"
     loaders = ("tensorflow*/libtensorflow_framework.so*",)
     probe = "run_tensorflow"
-    work = (*Framework.work, "tensorrt")
+    work = (*Framework.work, "jit-convolution", "tensorrt")
     preloads = False
     may_use_tensorrt = True
     tells_linked_tensorrt = True
@@ -57,15 +57,17 @@ class TensorFlow(Framework):
         tensorrt = known.get("tensorrt")
         # 2.15 to 2.17 ask for TensorRT by its file name, not its soname.
         suffix = known.get("tensorrt_suffix") or (tensorrt or "").partition(".")[0]
-        # Builds for CUDA 12 load NCCL, and ask for later ones than NVIDIA's base images have.
-        loads_nccl = release(cuda) >= (12,)
-        nccl = [each for each in distribution.requirements if loads_nccl and nvidia_wheels.component(each) == "nccl"]
-        late = nvidia_wheels.sonames(["nvjitlink", "nccl"], cuda, cudnn) if nccl else ()
+        asked = [each for each in distribution.requirements if nvidia_wheels.component(each) == "nccl"]
+        late = ["nvjitlink"] if asked and release(cuda) >= (12,) else []
+        # Earlier wheels have NCCL linked in, though their and-cuda extra lists it. These open it, and ask for
+        # a later one than NVIDIA's base images have.
+        nccl = asked if release(distribution.version) >= (2, 21) else []
+        late += ["nccl"] if nccl else []
         return Needs(
             cuda=series(cuda),
             cudnn=series(cudnn),
             libraries=_libraries(defined, distribution.version),
-            late_libraries=(f"libcupti.so.{defined.get('CUPTI', cuda)}", *late),
+            late_libraries=(f"libcupti.so.{defined.get('CUPTI', cuda)}", *nvidia_wheels.sonames(late, cuda, cudnn)),
             tensorrt=tensorrt,
             tensorrt_libraries=(f"libnvinfer.so.{suffix}", f"libnvinfer_plugin.so.{suffix}") if tensorrt else (),
             compute_capabilities=_gpu_code(distribution.text("tensorflow*/python/platform/build_info.py"), header),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from builder.catalog.lock import Lock
@@ -10,6 +10,7 @@ from builder.frameworks import FRAMEWORKS
 from builder.frameworks.needs import Needs
 from builder.gpus.cards import Capability, capability_of, written
 from builder.gpus.drivers import cuda_that_came_with, driver_that_compiles_ptx_of
+from builder.gpus.faults import KnownFault, faults_of, verdict_on_every_gpu
 from builder.tables import table_beside
 from builder.versions import release
 
@@ -39,6 +40,9 @@ class Software:
     """The lowest that runs it."""
     reports: Mapping[str, str]
     """Each library's own version."""
+    frameworks: Mapping[str, str] = field(default_factory=dict)
+    """Their versions, by the keys of `needs`. Without them, no fault of a release is known."""
+    has_ptxas: bool = True
 
 
 def generations() -> dict[Capability, dict[str, str]]:
@@ -54,7 +58,10 @@ def first_cuda_for(gpu: Capability) -> str | None:
 def fit(lock: Lock, gpu: Capability | None, driver: str | None) -> Fit:
     stack = lock.stack
     tensorrt = stack.nvidia.tensorrt.version if stack.nvidia.tensorrt else None
-    software = Software(lock.needs, stack.cuda, stack.cudnn, tensorrt, stack.driver, stack.reports)
+    has_ptxas = stack.in_wheels or bool(stack.portable.ptxas)
+    software = Software(
+        lock.needs, stack.cuda, stack.cudnn, tensorrt, stack.driver, stack.reports, lock.spec.frameworks, has_ptxas
+    )
     return fit_of(software, gpu, driver)
 
 
@@ -64,16 +71,47 @@ def fit_of(stack: Software, gpu: Capability | None, driver: str | None) -> Fit:
     if driver and release(driver) < release(stack.driver)[: len(release(driver))]:
         return Fit("no", f"CUDA {stack.cuda} needs driver {stack.driver} or later", cause="driver-too-old")
     if not gpu:
+        fault = verdict_on_every_gpu(stack.frameworks, stack.cuda, stack.cudnn)
+        if fault and fault.runs:
+            return Fit(fault.runs, fault.what, cause=fault.cause)
         return Fit("unknown", f"driver {driver} runs CUDA {stack.cuda}; the rest depends on the GPU")
     if driver and release(driver) < release(first := _generation(gpu).get("driver", "0")):
         return Fit("no", f"this GPU needs driver {first} or later", cause="driver-too-old")
 
-    fits = [_from_gpu_code(stack, key, gpu, driver) for key in stack.needs]
+    # Of equal verdicts the first speaks, and a later driver would not mend a reported fault.
+    fits = [*_from_reports(stack, gpu), *(_from_gpu_code(stack, key, gpu, driver) for key in stack.needs)]
     return min(fits, key=lambda each: WORST_FIRST.index(each.runs))
 
 
+def _from_reports(stack: Software, gpu: Capability) -> Iterator[Fit]:
+    for fault in _faults_on(stack, gpu):
+        if fault.runs:
+            yield Fit(fault.runs, fault.what, _caveats(stack, gpu) if fault.runs == "unknown" else (), fault.cause)
+
+
+def _caveats(stack: Software, gpu: Capability) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(failing_features(stack, gpu).values()))
+
+
+def _faults_on(stack: Software, gpu: Capability) -> Iterator[KnownFault]:
+    for fault in faults_of(stack.frameworks, stack.cuda, stack.cudnn):
+        if fault.without_ptxas and stack.has_ptxas:
+            continue
+        if fault.gpus and _listed_as(gpu) not in map(capability_of, fault.gpus):
+            continue
+        # NVIDIA's builds, and people's own, can have the code that PyPI's wheel of the same release lacks.
+        if fault.gpus and any(_has_machine_code(stack, key, gpu) for key in fault.versions if key in stack.needs):
+            continue
+        yield fault
+
+
+def _has_machine_code(stack: Software, key: str, gpu: Capability) -> bool:
+    machine_code, _ = _usable(stack.needs[key].compute_capabilities, gpu, FRAMEWORKS[key].ptx_comes_with_machine_code)
+    return bool(machine_code)
+
+
 def _from_gpu_code(stack: Software, key: str, gpu: Capability, driver: str | None) -> Fit:
-    needs, caveats = stack.needs[key], tuple(failing_features(stack, gpu).values())
+    needs, caveats = stack.needs[key], _caveats(stack, gpu)
     if not needs.compute_capabilities:
         return Fit("unknown", "the wheel does not state its GPU code")
     machine_code, ptx = _usable(needs.compute_capabilities, gpu, FRAMEWORKS[key].ptx_comes_with_machine_code)
@@ -93,7 +131,14 @@ def _from_gpu_code(stack: Software, key: str, gpu: Capability, driver: str | Non
     compiler = driver_that_compiles_ptx_of(max(to_compile.values(), key=release))
     if driver and compiler and release(driver) < release(compiler):
         return Fit("no", f"{reason}, which takes driver {compiler} or later to compile", cause="driver-too-old")
+    if f"cuDNN {stack.cudnn}" in to_compile and not _cudnn_serves_later_gpus(stack):
+        return Fit("unknown", f"{reason}, and NVIDIA does not promise that this cuDNN runs on a later GPU", caveats)
     return Fit("after compiling", f"{reason}; compiling it can take half an hour", caveats, "gpu-too-new")
+
+
+def _cudnn_serves_later_gpus(stack: Software) -> bool:
+    since = _support("forward_compatible")
+    return release(stack.cudnn) >= release(since["cudnn"]) and release(stack.cuda) >= release(since["cuda"])
 
 
 def _usable(codes: Iterable[str], gpu: Capability, ptx_comes_with_machine_code: bool) -> tuple[list[str], list[str]]:
@@ -133,13 +178,18 @@ def failing_features(stack: Software, gpu: Capability) -> dict[str, str]:
         applies = (fault["cuda"], fault["gpu"]) == (stack.cuda, written(gpu))
         if applies and release(stack.reports.get(library, "0")) < release(mended):
             found[fault["work"]] = fault["what"]
+    for known in _faults_on(stack, gpu):
+        found |= dict.fromkeys(known.work, known.what)
     return found
 
 
 def _generation(gpu: Capability) -> dict[str, str]:
+    return generations().get(_listed_as(gpu), {})
+
+
+def _listed_as(gpu: Capability) -> Capability:
     """A GPU that is not listed counts as the one before it."""
-    known = generations()
-    return known.get(max((each for each in known if each <= gpu), default=gpu), {})
+    return max((each for each in generations() if each <= gpu), default=gpu)
 
 
 def _oldest(title: str, version: str) -> Capability:

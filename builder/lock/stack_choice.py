@@ -10,6 +10,7 @@ from builder.frameworks import FRAMEWORKS
 from builder.frameworks.needs import Needs
 from builder.frameworks.nvidia_wheels import component
 from builder.gpus.drivers import lowest_driver
+from builder.gpus.faults import verdict_on_every_gpu
 from builder.lock.impossible import Impossible
 from builder.versions import agree, cudnn_serves, latest_up_to, release, series, tensorrt_serves
 
@@ -37,7 +38,8 @@ def choose_stack(spec: Spec, all_needs: Mapping[str, Needs]) -> Stack:
         summary = f"{title} needs CUDA {needs.cuda} with cuDNN {needs.cudnn}, which builder has no pins for"
         known = ", ".join(dict.fromkeys(stack.cuda for stack in stacks()))
         raise Impossible(("frameworks", key), summary, f"Upgrade builder, or choose a release for CUDA {known}.")
-    fitting.sort(key=lambda stack: not _tensorrt_for(stack, needs.tensorrt))
+    # A cuDNN that is reported to fail with this release is had only by naming it.
+    fitting.sort(key=lambda stack: (_is_doubted(spec, stack), not _tensorrt_for(stack, needs.tensorrt)))
     refuse_other_cuda(spec, key, needs, fitting)
     fitting = [stack for stack in fitting if not spec.cuda or agree(spec.cuda, stack.cuda)]
     refuse_other_cudnn(spec, key, needs, fitting)
@@ -103,6 +105,10 @@ def refuse_other_cudnn(spec: Spec, key: str, needs: Needs, fitting: list[Stack])
 def _serves(stack: Stack, needs: Needs) -> bool:
     cuda, wanted = release(stack.cuda), release(needs.cuda)
     return cuda[0] == wanted[0] and cuda >= wanted and cudnn_serves(stack.cudnn, needs.cudnn)
+
+
+def _is_doubted(spec: Spec, stack: Stack) -> bool:
+    return verdict_on_every_gpu(spec.frameworks, stack.cuda, stack.cudnn) is not None
 
 
 def _tensorrt_for(stack: Stack, linked: str | None) -> NvidiaTensorRT | None:

@@ -2,12 +2,13 @@
 
 import os
 import tempfile
-from typing import Any
+from typing import Any, Set
 
 from .workload import NotOffered, Result, one_place
 
 # On the CPU it convolves only with the channels last.
 IMAGES_IN, IMAGES_OUT, FILTERS_IN, FILTERS_OUT = (0, 2, 3, 1), (0, 3, 1, 2), (2, 3, 1, 0), (3, 2, 0, 1)
+ENGINE = "TRTEngineOp"
 
 
 class Work:
@@ -56,13 +57,16 @@ class Work:
             return _result(self.tf.linalg.solve(matrix, targets))
 
     def jit(self, values: Any) -> Result:
-        release = tuple(map(int, self.version.split(".")[:2]))
-        if release < (2, 1):
-            raise NotOffered("tf.function compiles with XLA from TensorFlow 2.1 on")
-        option = {"jit_compile" if release >= (2, 5) else "experimental_compile": True}
-        compiled = self.tf.function(lambda x: self.tf.exp(self.tf.sin(x)) + x, autograph=False, **option)
+        compiled = self._compiled(lambda x: self.tf.exp(self.tf.sin(x)) + x)
         with self._placed():
             return _result(compiled(self.tf.constant(values)))
+
+    def jit_convolution(self, images: Any, filters: Any, bias: Any) -> Result:
+        """XLA fuses the two into one call of cuDNN, as it does for a Conv2D layer in Keras's fit()."""
+        compiled = self._compiled(lambda x, weights, b: self.tf.nn.bias_add(self._convolve(x, weights), b))
+        with self._placed():
+            inputs = [self._tensor(images, IMAGES_IN), self._tensor(filters, FILTERS_IN), self.tf.constant(bias)]
+            return _result(self.tf.transpose(compiled(*inputs), IMAGES_OUT))
 
     def training(self, samples: Any, targets: Any, steps: int, rate: float) -> Result:
         tf = self.tf
@@ -104,12 +108,26 @@ class Work:
             minimum_segment_size=1, max_workspace_size_bytes=1 << 28
         )
         converter = trt_convert.TrtGraphConverterV2(input_saved_model_dir=folder, conversion_params=settings)
-        run = converter.convert() if self.device == "GPU" else model.run
-        if run is not model.run and "TRTEngineOp" not in [each.type for each in run.graph.get_operations()]:
-            raise RuntimeError("TF-TRT converted nothing")
+        run = model.run
+        if self.device == "GPU":
+            # Up to 2.4, convert() returns nothing, so the function is read back from a saved model.
+            converter.convert()
+            folder = tempfile.mkdtemp()
+            converter.save(folder)
+            converted = tf.saved_model.load(folder)
+            run = converted.signatures["serving_default"]
+            if ENGINE not in _operations(run):
+                raise RuntimeError("TF-TRT converted nothing")
         with self._placed():
             (output,) = tf.nest.flatten(run(inputs))
         return _place(output), output.numpy().transpose(IMAGES_OUT).tolist()
+
+    def _compiled(self, function: Any) -> Any:
+        release = tuple(map(int, self.version.split(".")[:2]))
+        if release < (2, 1):
+            raise NotOffered("tf.function compiles with XLA from TensorFlow 2.1 on")
+        option = {"jit_compile" if release >= (2, 5) else "experimental_compile": True}
+        return self.tf.function(function, autograph=False, **option)
 
     def _placed(self) -> Any:
         return self.tf.device("/{}:0".format(self.device))
@@ -119,6 +137,12 @@ class Work:
 
     def _convolve(self, images: Any, filters: Any) -> Any:
         return self.tf.nn.conv2d(images, filters, [1, 1, 1, 1], "VALID")
+
+
+def _operations(function: Any) -> Set[str]:
+    """Also those of the functions that it calls, which is where a loaded model keeps its work."""
+    graph = function.graph.as_graph_def()
+    return {node.op for nodes in [graph.node, *(each.node_def for each in graph.library.function)] for node in nodes}
 
 
 def _place(tensor: Any) -> str:

@@ -41,6 +41,8 @@ def jobs() -> dict[str, Job]:
     solution, pictures = array(8, 1), {"images": array(*IMAGES), "filters": array(*FILTERS)}
     lesson = {"samples": array(16, 4), "targets": array(16, 1), "steps": 5, "rate": 0.5}
     convolved, gradients = _convolution(**pictures)
+    bias = array(FILTERS[0])
+    biased = [value + bias[o] for value, (_, o, _, _) in zip(convolved, product(*map(range, OUTPUT)), strict=True)]
     return {
         name: Job(inputs, list(flat(expected)))
         for name, inputs, expected in [
@@ -50,6 +52,7 @@ def jobs() -> dict[str, Job]:
             ("fft", {"signal": signal}, _spectrum(signal)),
             ("solver", {"matrix": matrix, "targets": _product(matrix, solution)}, solution),
             ("jit", {"values": signal}, [math.exp(math.sin(x)) + x for x in signal]),
+            ("jit-convolution", pictures | {"bias": bias}, biased),
             ("training", lesson, _trained(**lesson)),
             ("tensorrt", pictures, convolved),
             ("all-reduce", {"rows": rows}, [[a + b for a, b in zip(*rows, strict=True)]] * 2),
