@@ -82,11 +82,18 @@ container-toolkit-missing:
     For Podman, run `sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml`. A host with no NVIDIA GPU, and Docker
     from Snap, give the same error.
   avoid: Another image or another driver name in the Compose file changes nothing, and nvidia-docker2 is retired.
+driver-in-image:
+  title: the image has its own copy of the driver's files, so the host's cannot be mounted
+  fix: >-
+    Build the image again with no driver package, and with NVIDIA_VISIBLE_DEVICES=void until its last RUN. Or remove
+    libcuda.so* and libnvidia-*.so* from its /usr/lib/x86_64-linux-gnu, in a step that has no GPU.
+  avoid: Reinstalling the container toolkit or the host's driver does not help. Do not remove these files from the host.
 driver-library-mismatch:
   title: the driver's libraries and its kernel module are of different versions
   fix: >-
-    If the driver was just upgraded, reboot. Otherwise remove the second driver. In a container, take CUDA's compat folder
-    off the library path, and update the host's driver or use an image for an older CUDA.
+    If the driver was just upgraded, reboot. Otherwise remove the second driver. In a container, remove
+    /usr/local/cuda/compat, which the container toolkit prefers to an older driver, and take it off the library path. If the
+    host's driver is of an earlier CUDA major, update it or use an image for an older CUDA.
   avoid: Reinstalling the framework or CUDA changes nothing. "Non supported HW" does not mean that the GPU is too old.
 driver-missing:
   title: the program cannot reach an NVIDIA driver
@@ -98,6 +105,18 @@ driver-too-old:
   title: the driver is too old for this CUDA
   fix: Update the host's driver, or use a build for an older CUDA. `builder list --driver VERSION` shows what it runs.
   avoid: A newer CUDA toolkit on the host does not help. NVIDIA_DISABLE_REQUIRE helps only within one CUDA major.
+fabric-manager-missing:
+  title: the GPUs are joined by NVSwitch, and NVIDIA's fabric manager is not running
+  fix: >-
+    On the host, install nvidia-fabricmanager of exactly the driver's version, and run
+    `sudo systemctl enable --now nvidia-fabricmanager`. On a rented machine, ask its provider.
+  avoid: Another image or framework does not help. nvidia-smi works without the fabric manager, so it proves nothing here.
+driver-stuck:
+  title: the driver answers but CUDA cannot start, as happens after a suspend
+  fix: >-
+    End every program that uses the GPU, then run `sudo modprobe -r nvidia_uvm && sudo modprobe nvidia_uvm` on the host, or
+    reboot. A container also needs /dev/nvidia-uvm.
+  avoid: Reinstalling CUDA or the framework does not help. PyTorch's message names CUDA_VISIBLE_DEVICES, which is rarely why.
 gpu-access-lost:
   title: a running container has lost its GPUs
   fix: Restart the container. A systemd reload takes them away (NVIDIA/nvidia-container-toolkit#48).
@@ -192,6 +211,12 @@ ptxas-missing:
 compiler-missing:
   title: there is no C compiler, which torch.compile and Triton need
   fix: Install gcc, g++ and Python's headers.
+driver-link-missing:
+  title: the linker finds no libcuda.so, which Triton before 3.6 asks for with -lcuda
+  fix: >-
+    Put a folder with a stub libcuda.so, such as a devel image's /usr/local/cuda/lib64/stubs, on LIBRARY_PATH. For PyTorch
+    2.2 and 2.3, also name it in TRITON_LIBCUDA_PATH. For 2.1, link libcuda.so to the driver's libcuda.so.1 in the same folder.
+  avoid: Do not put the stub on LD_LIBRARY_PATH or into ld.so.conf, where it would hide the driver.
 wheel-build-failed:
   title: a Python package that has no wheel could not be built
   fix: Use a Python for which it has a wheel, or install what its build needs.

@@ -67,6 +67,7 @@ unknown-architecture:
     - 'unsupported sm: 0x[a-f]'
     - 'nvrtc: error: invalid value for --gpu-architecture'
     - 'ptxas too old'
+    - 'ptx version [\d.]+ does not support target sm_<sm>'
 compiles-ptx:
   patterns: ['was not built with cuda kernel binaries compatible']
 uses-tensorrt:
@@ -189,6 +190,9 @@ no-toolkit:
     - 'failed to discover gpu vendor from cdi'
     - 'nvidia-container-(?:runtime|toolkit|cli)[\w-]*\\*:? (?:executable file not found|no such file)'
     - 'no runtime for nvidia is configured|runtimehandler nvidia not supported|runtime nvidia not found'
+driver-in-image:
+  cause: driver-in-image
+  patterns: ['mount error: file creation failed:.{0,300}?(?:libnvidia-|libcuda|libdxcore|nvidia-smi)[\w.-]*: file exists']
 kernel-and-library:
   cause: driver-library-mismatch
   say: The driver's kernel module is {kernel}, but its libraries are {libraries}.
@@ -232,6 +236,18 @@ driver-stub:
   cause: driver-missing
   say: The libcuda that was loaded is CUDA's stub, not a driver. Take the stubs folder off the library path.
   patterns: ['driver is a stub library', 'cuda_?error_?stub_?library', 'cuinit: unknown error \((?:-1|34)\)']
+no-fabric-manager:
+  cause: fabric-manager-missing
+  patterns:
+    - 'system not yet initialized|cuda_?error_?system_?not_?ready'
+    - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]*802(?!\d)'
+unknown-error-at-start:
+  cause: driver-stuck
+  likely: true
+  unless: [driver-missing, driver-library-mismatch]
+  patterns:
+    - 'cuda unknown error - this may be due to'
+    - '(?:cuinit|cudagetdevicecount)~(?:cuda_?error_?unknown|(?:error|returned)[ :=(]*999(?!\d))'
 no-driver:
   cause: driver-missing
   patterns:
@@ -241,8 +257,12 @@ no-driver:
     - '/dev/nvidia0 does not exist|/proc/driver/nvidia/version does not exist'
     - 'couldnt communicate with the nvidia driver|couldnt find libnvidia-ml'
     - 'nvml~driver not loaded|nvml shared library not found|nvmlerror_(?:librarynotfound|drivernotloaded)'
-    - 'unable to find libcuda\.so|cuda driver library cannot be found|libcuda\.so cannot found'
+    - 'unable to find libcuda\.so|cuda driver library cannot be found'
     - 'wsl environment detected but no adapters were found'
+no-driver-for-triton:
+  cause: driver-missing
+  unless: [no-driver-link]
+  patterns: ['libcuda\.so cannot found']
 no-nvidia-smi:
   cause: driver-missing
   likely: true
@@ -260,7 +280,7 @@ no-device:
   cause: gpu-hidden
   likely: true
   say: The driver answers but offers no GPU, as when CUDA_VISIBLE_DEVICES hides it.
-  unless: [driver-missing, driver-library-mismatch, driver-too-old]
+  unless: [driver-missing, driver-library-mismatch, driver-too-old, fabric-manager-missing, driver-stuck]
   patterns:
     - 'no cuda-capable device|no cuda gpus are available|cuda_?error_?no_?device|no visible gpu devices'
     - 'invalid device ordinal|device >= 0 && device < num_gpus'
@@ -327,6 +347,13 @@ cudnn-versions:
 cudnn-version:
   cause: cudnn-version-mismatch
   patterns: ['cudnn version (?:mismatch|incompatibility)', 'cudnn_status_version_mismatch']
+no-convolution-algorithm:
+  cause: cudnn-version-mismatch
+  likely: true
+  say: XLA finds no algorithm for a convolution, as in TensorFlow 2.21 with cuDNN 9.3 to 9.5.
+  fix: Install cuDNN 9.24 or later (`pip install 'nvidia-cudnn-cu12>=9.24'`), which needs compute capability 7.5.
+  unless: [out-of-memory]
+  patterns: ['autotuner could not find any supported configs for hlo:~cudnn-conv']
 cuda-older-than-jax:
   cause: cuda-library-missing
   say: The CUDA libraries that JAX finds are older than those that it was built against.
@@ -397,6 +424,16 @@ card-below-minimum:
     - 'minimum required cuda capability is'
     - 'too old to be supported by the triton'
     - 'not compatible with devices with sm < \d'
+code-for-hopper-only:
+  cause: gpu-too-new
+  say: XLA wrote code for sm_90a, which runs on compute capability 9.0 alone. This release predates the GPU.
+  patterns: ['target sm_90a cannot be compiled to future architecture']
+ptx-rejected:
+  cause: gpu-too-new
+  likely: true
+  say: The driver rejects the build's PTX, as it does that of TensorFlow 2.16 to 2.21 on an RTX 50 card.
+  unless: [gpu-too-old, driver-too-old]
+  patterns: ['cuda_?error_?invalid_?ptx', 'a ptx jit compilation failed']
 torch-on-macos:
   cause: cpu-only-build
   given: [macos]
@@ -486,6 +523,9 @@ ptxas-left-to-the-driver:
 no-compiler:
   cause: compiler-missing
   patterns: ['failed to find c compiler', 'no working c\+\+ compiler found', 'python\.h: no such file']
+no-driver-link:
+  cause: driver-link-missing
+  patterns: ['cannot find -lcuda(?!rt|devrt)', 'libcuda\.so cannot found!(?:\\n)?possible files']
 
 # Memory
 

@@ -69,6 +69,13 @@ def test_tensorrt_that_nothing_uses_is_no_error():
     assert [(each.cause, each.severity) for each in explain_text(log)] == [("tensorrt-missing", "warning")]
 
 
+@pytest.mark.parametrize(
+    "log", ["/usr/bin/ld: cannot find -lcudart", "cuda step 802 of 999", "cuMemcpy failed: CUDA_ERROR_UNKNOWN"]
+)
+def test_lookalikes_of_the_drivers_messages_are_not_blamed_on_it(log):
+    assert not explain_text(log)
+
+
 @given(st.binary(max_size=200), st.sampled_from(LOGS), st.integers(0, 300))
 def test_any_bytes_and_any_cut_message_are_read(data, case, end):
     assert all(each.cause in causes() for each in explain(io.BytesIO(data + case["log"][:end].encode() + data)))
