@@ -1,6 +1,7 @@
 """What compiles kernels at run time. None of it needs a GPU."""
 
 import glob
+import posixpath
 import re
 from collections.abc import Callable
 from typing import NoReturn
@@ -12,13 +13,16 @@ from builder.frameworks.framework import Tool
 from builder.suites.libraries import Library, nvrtc_of
 from builder.suites.plugin import Note
 from builder.suites.target import Target
-from builder.suites.verdicts import Failure, skip
+from builder.suites.verdicts import Failure, Lack
 from builder.versions import agree
 
 # Every ptxas from CUDA 10 to 13 knows this PTX version and this GPU.
 KERNEL = ".version 6.3\n.target sm_75\n.address_size 64\n.visible .entry nothing() { ret; }\n"
 BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 EXTENSION = "#include <Python.h>\nint added(void) { return PY_MAJOR_VERSION; }\n"
+# The program ends with status 0 only if it calls this driver, and not a stub.
+DRIVER = "int cuInit(unsigned flags) { return 0; }\n"
+DRIVER_USER = "int cuInit(unsigned flags);\nint main(void) { return cuInit(0); }\n"
 
 
 def uses(tool: Tool) -> Callable[[Target], bool]:
@@ -31,6 +35,27 @@ def places_for(tool: Tool, path_in_toolkit: str, target: Target) -> list[str]:
     chosen = re.findall(r"--xla_gpu_cuda_data_dir=(\S+)", target.prober.variable("XLA_FLAGS"))
     folders = [*chosen, f"/usr/local/cuda-{target.needs.cuda}", "/usr/local/cuda"]
     return [*own, *(f"{folder}/{path_in_toolkit}" for folder in folders)]
+
+
+def packages_beside(target: Target) -> dict[str, str]:
+    """The versions of what is installed with the framework, by name."""
+    records = target.files(f"{glob.escape(target.installed.package.root)}/*.dist-info")
+    found = (re.fullmatch(r"(\w+)-(\d+(?:\.\d+)*).*", posixpath.basename(path)) for path in records)
+    return {each[1]: each[2] for each in found if each}
+
+
+def why_lcuda_fails(host: Host) -> str | None:
+    """Links and runs a program beside a driver that is named only libcuda.so.1, as WSL2's is."""
+    folder = host.check_output("mktemp -d")
+    steps = [
+        ("printf %%s %s | gcc -x c -shared -fPIC -Wl,-soname,libcuda.so.1 -o %s/libcuda.so.1 -", DRIVER, folder),
+        ("cd %s && printf %%s %s | gcc -x c - -L . -lcuda -o program", folder, DRIVER_USER),
+        ("cd %s && LD_LIBRARY_PATH=. ./program", folder),
+    ]
+    for step in steps:
+        if (result := host.run(*step)).failed:
+            return next(iter(result.stderr.splitlines()), "the program calls another library")[:200]
+    return None
 
 
 def lacking(target: Target, cause: str, message: str) -> NoReturn:
@@ -56,7 +81,10 @@ def test_ptxas_assembles_a_kernel(host: Host, target: Target, note: Note) -> Non
     places = places_for("ptxas", "bin/ptxas", target)
     ptxas = next((place for place in [*places, "ptxas"] if host.run("command -v %s", place).succeeded), None)
     if not ptxas and target.pins.ours and not (target.pins.get("ptxas") or target.needs.own_cuda):
-        skip(f"this flavor has none for CUDA {target.needs.cuda}; XLA leaves compiling to the driver")
+        message = f"this flavor has none for CUDA {target.needs.cuda}, so XLA can fail. The nvidia flavor has one."
+        if {"jit", "all"} & set(target.required):
+            raise Failure("ptxas-missing", message)
+        raise Lack("ptxas-missing", message)
     if not ptxas:
         remedy = target.framework.tools_remedy or "Install NVIDIA's nvcc package, and put its bin folder on PATH."
         lacking(target, "ptxas-missing", f"there is no ptxas on PATH or at {places[-1]}. {remedy}")
@@ -94,4 +122,13 @@ def test_gcc_and_gxx_compile_against_python(host: Host, target: Target, note: No
             said = next(iter(result.stderr.splitlines()), "")[:200]
             message = f"{compiler} cannot build a Python extension ({said}). Install it and Python's headers."
             lacking(target, "compiler-missing", message)
-    note(f"gcc and g++ {host.run('gcc -dumpfullversion').stdout.strip()} build a Python extension")
+    proved = f"gcc and g++ {host.run('gcc -dumpfullversion').stdout.strip()} build a Python extension"
+    if stub := target.framework.driver_stub(packages_beside(target)):
+        if said := why_lcuda_fails(host):
+            message = (
+                f"{stub.package} links with -lcuda, which fails where the host gives only libcuda.so.1 ({said}). "
+                "Put a folder with a stub libcuda.so on LIBRARY_PATH."
+            )
+            lacking(target, "driver-link-missing", message)
+        proved += ", and -lcuda links"
+    note(proved)

@@ -9,12 +9,14 @@ from builder.diagnose.libraries import missing_cause
 from builder.suites.inspection import Inspection
 from builder.suites.plugin import Note
 from builder.suites.target import Target
-from builder.suites.verdicts import Failure
+from builder.suites.verdicts import Failure, Lack
 
 DRIVER = "libcuda.so.1"
 DRIVER_MOUNTS = ("/usr/local/nvidia/lib", "/usr/local/nvidia/lib64")
 # NGC's images name this folder, and their entrypoint makes it only where the host's driver can use it.
 MADE_ON_DEMAND = "/compat/lib"
+# The container toolkit puts this folder first on the loader's path where the host's driver is the older of the two.
+COMPAT = "/usr/local/cuda/compat"
 
 
 @pytest.mark.check("ldconfig", "loads")
@@ -53,6 +55,15 @@ def test_library_path_holds_the_driver_mounts_and_no_other_driver(
     if inspection.pins.ours and (missing := [mount for mount in DRIVER_MOUNTS if mount not in folders]):
         message = f"LD_LIBRARY_PATH lacks {missing[0]}, where GKE mounts the driver. Append to it instead."
         raise Failure("driver-missing", message)
+    if inspection.subject.image and host.run("ls %s/libcuda.so.*", COMPAT).succeeded:
+        message = (
+            f"{COMPAT} has a libcuda, which the container toolkit prefers to an older driver of the host's. "
+            "A GeForce card then fails with error 804. Remove the folder."
+        )
+        # Another's image may keep it on purpose, for data-centre GPUs.
+        if inspection.pins.ours or "all" in inspection.wishes.required:
+            raise Failure("driver-library-mismatch", message)
+        raise Lack("driver-library-mismatch", message)
     note(value or "not set")
 
 

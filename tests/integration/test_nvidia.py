@@ -43,6 +43,11 @@ def test_cudart_of_11_0_does_not_hide_that_of_11_2(client, built):
     assert by_id(built["report"])["library:libcudart.so.11.0"]["detail"].startswith("11.2 ")
 
 
+def test_bases_own_libcuda_is_gone(client, built):
+    assert "/compat/libcuda.so" in shell(client, built["id"], "dpkg-query -L cuda-compat-11-2")
+    assert not shell(client, built["id"], "find /usr/local -name 'libcuda.so*'")
+
+
 def test_banner_is_gone(client, built):
     assert shell(client, built["id"], "echo only") == "only\n"
 

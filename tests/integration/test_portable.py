@@ -2,6 +2,8 @@
 
 import base64
 import io
+import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -18,8 +20,9 @@ from builder.settings.network import Network
 from builder.suites.places import InImage
 from builder.suites.probing import Prober
 from builder.suites.work import perform
+from builder.suites.workload import TOLERANCE, jobs
 from tests.command import REPOSITORY, ROOT, TF28, builder, by_id, checks, having
-from tests.integration.engine import changed, shell
+from tests.integration.engine import FOREIGN, changed, shell
 
 pytestmark = pytest.mark.docker
 LIBRARIES = "/usr/local/cuda/lib64"
@@ -32,6 +35,7 @@ def test_build_ends_with_tensorflow_registering_the_gpu(client, tf28):
     assert "TensorFlow 2.8.4 registers the GPU" in found["rehearsal"]["detail"]
     assert found["cudnn"]["detail"] == "8.1.0, built for CUDA 11.2"
     assert found["library:libcusparse.so.11"]["detail"].startswith("11.4.1 ")
+    assert found["cpu:jit-convolution"]["status"] == "passed"
     assert found["library:libcudnn_cnn_infer.so.8"]["status"] == "passed"
     assert client.images.get(f"{REPOSITORY}:{TF28}-portable").id == tf28["id"]
     assert "passed rehearsal" in Path(tf28["log"]).read_text()
@@ -115,3 +119,22 @@ def test_gpu_work_never_passes_on_the_cpu(client, tf28):
     with InImage(client.api, local_image(client.api, tf28["id"])).open() as place:
         performance = perform(Prober(place, "python", {}, 120), FRAMEWORKS["tensorflow"], "GPU", ["matmul"])
     assert "TensorFlow finds no GPU" in str(performance.started)
+
+
+def test_tf_trt_is_run_though_convert_returns_nothing(client, tf28):
+    job = jobs()["tensorrt"]
+    volumes = [f"{ROOT}/builder/probes:/test/probes:ro", f"{ROOT}/tests/stand_in/converter.py:/test/converter.py:ro"]
+    command = f"python /test/converter.py {shlex.quote(json.dumps(job.inputs))}"
+    outcomes = json.loads(shell(client, tf28["id"], command, volumes=volumes))
+    assert outcomes["TRTEngineOp"] == "TF-TRT converted nothing"
+    assert job.error_of(outcomes["Conv2D"]) < TOLERANCE
+
+
+@pytest.mark.parametrize(("changes", "outcome"), [([], "FAILED"), ([FOREIGN], "SKIPPED")])
+def test_compat_folder_fails_builders_image_and_is_a_warning_in_anothers(client, tf28, changes, outcome):
+    script = "mkdir /usr/local/cuda/compat && echo driver >/usr/local/cuda/compat/libcuda.so.460.106.00"
+    with changed(client, tf28["id"], script, changes=changes) as image:
+        command = [sys.executable, "-m", "pytest", "builder/suites/test_loader.py", "--image", image, "-rfs"]
+        result = subprocess.run([*command, "-k", "library_path"], cwd=ROOT, text=True, capture_output=True)
+    assert outcome in result.stdout
+    assert "error 804" in result.stdout

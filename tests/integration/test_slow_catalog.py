@@ -43,7 +43,7 @@ def failures(client, image, script, **environment):
 
 def test_cuda_10_on_plain_ubuntu(on_stand_in):
     with on_stand_in(TF114) as (_, found):
-        assert having("skipped", found) == {"tensorrt", "cpu:jit", "execution"}
+        assert having("skipped", found) == {"tensorrt", "cpu:jit", "cpu:jit-convolution", "execution"}
         assert "extras/CUPTI" in found["library:libcupti.so.10.0"]["detail"]
 
 
@@ -60,9 +60,22 @@ def test_cuda_12_with_tensorrt_and_unpinned_compiler(on_stand_in):
         assert found["ptxas"]["detail"].startswith("12.3.107 ")
 
 
-def test_cudnn_9_and_the_wheels_nccl_in_place_of_the_bases(on_stand_in):
-    with on_stand_in(TF220) as (_, found):
+def test_cuda_10_without_ptxas_is_a_warning_unless_required(client, debian):
+    with removed_after(client, build(TF21, "portable")) as (image, found):
+        assert (found["ptxas"]["warning"], found["ptxas"]["cause"]) == (True, "ptxas-missing")
+        assert having("failed", checks(image, 1, "--require", "jit")) == {"ptxas"}
+
+
+def test_cudnn_9_and_no_nccl_wheel_where_it_is_linked_in(client, on_stand_in):
+    with on_stand_in(TF220) as (image, found):
         assert found["cudnn"]["detail"].startswith("9.3.0,")
+        assert "nccl" not in shell(client, image, "pip list")
+
+
+def test_cudnn_9_24_and_the_wheels_nccl_in_place_of_the_bases(on_stand_in):
+    with on_stand_in("tf-2.21-cuda12.5") as (_, found):
+        assert found["cudnn"]["detail"].startswith("9.24.0,")
+        assert found["cpu:jit-convolution"]["status"] == "passed"
         assert "site-packages/nvidia/nccl" in found["library:libnccl.so.2"]["detail"]
 
 
@@ -70,6 +83,8 @@ def test_pytorch_uses_its_own_cuda_and_its_checks_can_fail(client, on_stand_in):
     with on_stand_in(TORCH) as (image, found):
         assert having("skipped", found) == {"rehearsal", "execution"}
         assert "site-packages" in found["library:libcudart.so.12"]["detail"]
+        assert found["gcc"]["detail"].endswith("-lcuda links")
+        assert "-lcuda" in failures(client, image, "rm /usr/local/lib/stubs/libcuda.so")["gcc"]
         script = f"""rm /usr/bin/g++ {NVIDIA}/cudnn/lib/libcudnn_heuristic.so.9
             mkdir /other && mv {NVIDIA}/curand/lib/libcurand.so.10 /other && ldconfig /other"""
         failed = failures(client, image, script)

@@ -91,6 +91,7 @@ cuda/repos/ubuntu2204/x86_64:
   - {name: cuda-nvcc-12-5, version: 12.5.82-1, compiler: ptxas, assumed_depends: build-essential}
   - {name: cuda-nvvm-12-5, version: 12.5.82-1, compiler: libdevice}
   - {name: libcudnn9-cuda-12, version: 9.3.0.75-1, built_for: "12.6", libraries: {libcudnn.so.9: 9.3.0}}
+  - {name: libcudnn9-cuda-12, version: 9.24.0.43-1, built_for: "12.9", libraries: {libcudnn.so.9: 9.24.0}}
   - {name: libcudnn9-cuda-12, version: 9.25.0.15-1, built_for: "12.9", libraries: {libcudnn.so.9: 9.25.0}}
 
 cuda/repos/ubuntu1804/x86_64:
