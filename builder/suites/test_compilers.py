@@ -124,9 +124,9 @@ def test_gcc_and_gxx_compile_against_python(host: Host, target: Target, note: No
             lacking(target, "compiler-missing", message)
     proved = f"gcc and g++ {host.run('gcc -dumpfullversion').stdout.strip()} build a Python extension"
     if stub := target.framework.driver_stub(packages_beside(target)):
-        if said := why_lcuda_fails(host):
+        if why := why_lcuda_fails(host):
             message = (
-                f"{stub.package} links with -lcuda, which fails where the host gives only libcuda.so.1 ({said}). "
+                f"{stub.package} links with -lcuda, which fails where the host gives only libcuda.so.1 ({why}). "
                 "Put a folder with a stub libcuda.so on LIBRARY_PATH."
             )
             lacking(target, "driver-link-missing", message)
