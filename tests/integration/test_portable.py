@@ -16,13 +16,17 @@ from builder.catalog.images import find_one
 from builder.diagnose.gpu import why_no_gpu
 from builder.engine.client import local_image
 from builder.frameworks import FRAMEWORKS
+from builder.labels import Pins
 from builder.settings.network import Network
+from builder.suites import test_loader
+from builder.suites.inspection import Wishes, inspect
 from builder.suites.places import InImage
 from builder.suites.probing import Prober
+from builder.suites.verdicts import Failure, Lack
 from builder.suites.work import perform
 from builder.suites.workload import TOLERANCE, jobs
 from tests.command import REPOSITORY, ROOT, TF28, builder, by_id, checks, having
-from tests.integration.engine import FOREIGN, changed, shell
+from tests.integration.engine import changed, shell
 
 pytestmark = pytest.mark.docker
 LIBRARIES = "/usr/local/cuda/lib64"
@@ -130,11 +134,14 @@ def test_tf_trt_is_run_though_convert_returns_nothing(client, tf28):
     assert job.error_of(outcomes["Conv2D"]) < TOLERANCE
 
 
-@pytest.mark.parametrize(("changes", "outcome"), [([], "FAILED"), ([FOREIGN], "SKIPPED")])
-def test_compat_folder_fails_builders_image_and_is_a_warning_in_anothers(client, tf28, changes, outcome):
-    script = "mkdir /usr/local/cuda/compat && echo driver >/usr/local/cuda/compat/libcuda.so.460.106.00"
-    with changed(client, tf28["id"], script, changes=changes) as image:
-        command = [sys.executable, "-m", "pytest", "builder/suites/test_loader.py", "--image", image, "-rfs"]
-        result = subprocess.run([*command, "-k", "library_path"], cwd=ROOT, text=True, capture_output=True)
-    assert outcome in result.stdout
-    assert "error 804" in result.stdout
+def test_compat_folder_fails_builders_image_and_is_a_warning_in_anothers(client, tf28):
+    """The one check, in a container that is changed in place, since committing a copy takes half a minute."""
+    check = test_loader.test_library_path_holds_the_driver_mounts_and_no_other_driver
+    with inspect(InImage(client.api, local_image(client.api, tf28["id"])), Wishes(gpus=None)) as inspection:
+        host = inspection.prober.host
+        host.check_output("mkdir /usr/local/cuda/compat && echo driver >/usr/local/cuda/compat/libcuda.so.460.106.00")
+        with pytest.raises(Failure, match="error 804"):
+            check(host, inspection, print)
+        inspection.pins = Pins({})
+        with pytest.raises(Lack, match="error 804"):
+            check(host, inspection, print)
