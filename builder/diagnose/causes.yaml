@@ -117,6 +117,12 @@ driver-stuck:
     End every program that uses the GPU, then run `sudo modprobe -r nvidia_uvm && sudo modprobe nvidia_uvm` on the host, or
     reboot. A container also needs /dev/nvidia-uvm.
   avoid: Reinstalling CUDA or the framework does not help. PyTorch's message names CUDA_VISIBLE_DEVICES, which is rarely why.
+gpu-not-answering:
+  title: the driver counts a GPU that does not answer
+  fix: >-
+    Use the others with `--gpus device=...`. If `sudo dmesg` says that it has fallen off the bus, check its power and cooling,
+    and reboot. If you lack permission for it, ask whoever runs the machine.
+  avoid: Reinstalling the driver or CUDA does not help while the other GPUs work.
 gpu-access-lost:
   title: a running container has lost its GPUs
   fix: Restart the container. A systemd reload takes them away (NVIDIA/nvidia-container-toolkit#48).

@@ -16,14 +16,18 @@ from builder.versions import release
 def capability(nvml: Survey, found: Sequence[Software]) -> Link:
     if not nvml.gpus:
         return Link("capability", "no GPU answers", checked=False)
-    findings = []
+    findings, doubts = [], []
     for gpu, software in ((gpu, software) for gpu in nvml.gpus for software in found):
         fit = fit_of(software, capability_of(gpu.capability), nvml.driver)
         pair = f"{FRAMEWORKS[next(iter(software.needs))].title} on the {gpu.name} ({gpu.capability})"
         severity: Severity = "error" if fit.runs == "no" else "warning"
-        findings += [Finding(fit.cause, severity, f"{pair}: {fit.reason}.")] if fit.cause else []
+        if fit.cause:
+            findings.append(Finding(fit.cause, severity, f"{pair}: {fit.reason}."))
+        elif fit.runs == "unknown":
+            doubts.append(f"{pair} may run: {fit.reason}")
         findings += [Finding("gpu-too-new", "info", f"{pair}: {caveat}.") for caveat in fit.caveats]
-    return Link("capability", ", ".join(gpu.capability for gpu in nvml.gpus), tuple(root_first(findings)))
+    detail = "; ".join([", ".join(gpu.capability for gpu in nvml.gpus), *dict.fromkeys(doubts)])
+    return Link("capability", detail, tuple(root_first(findings)), checked=not doubts)
 
 
 def environment(name: str, report: Report) -> Link:

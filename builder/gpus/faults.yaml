@@ -29,6 +29,10 @@ faults:
     runs: unknown
     what: TensorFlow 2.21 trains a convolution with cuDNN 9.24 and not with 9.5; those between are untested
     sources: *autotuner
+  - versions: {tensorflow: "==2.22.*", cudnn: "<9.24"}
+    runs: unknown
+    what: TensorFlow 2.21 needs a later cuDNN than its own to train a convolution, and 2.22 is untested before 9.24
+    sources: *autotuner
 
   - versions: {tensorflow: ">=2.16,<2.22"}
     gpus: ["10.0", "10.3"]

@@ -69,4 +69,7 @@ def software_of(target: Target) -> Software:
         tensorrt=target.tensorrt,
         driver=lowest_driver(cuda) or "0",
         reports={stem: version for stem, version in versions.items() if version},
+        frameworks={target.installed.key: target.installed.version},
+        # Of another's image, the check of ptxas speaks.
+        has_ptxas=not target.pins.ours or needs.own_cuda or bool(target.pins.get("ptxas")),
     )

@@ -174,6 +174,12 @@ def test_framework_is_compared_with_the_gpu_and_the_driver(capability, driver, c
     assert [each.cause for each in software.capability(survey, software_of("torch-2.4-cuda12.1")).findings] == [cause]
 
 
+def test_pair_of_which_nothing_is_known_is_not_called_fine():
+    survey = Survey("550.1", None, (Gpu(0, "H100", "GPU-a", "9.0"),), None, None)
+    link = software.capability(survey, software_of("tf-2.8-cuda11.2"))
+    assert (link.status, "may run" in link.detail) == ("unchecked", True)
+
+
 @pytest.mark.parametrize(
     ("toolkit", "found"),
     [

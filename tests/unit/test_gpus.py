@@ -69,6 +69,7 @@ def test_other_makers_gpus_are_not_mistaken(name):
         ("tf-2.22-*", "RTX 5090", None, "unknown", "nightlies"),
         ("tf-2.20-*", "B200", None, "unknown", "RTX 50"),
         ("tf-2.20-*", "H100", None, "natively", "sm_90"),
+        ("tf-2.22-*", "T4", None, "natively", "sm_70"),
         ("tf-2.21-*", "V100", None, "no", "cuDNN 9.24.0.43 needs compute capability 7.5"),
         ("tf-2.2-*", "T4", None, "natively", "XLA can fail without ptxas"),
         ("jax-0.4-*", "RTX 5090", None, "no", "ptxas"),
