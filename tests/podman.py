@@ -66,11 +66,13 @@ class Podman:
         self.settings = {"DOCKER_HOST": f"unix://{self.socket}", "PATH": f"{programs}/bin:{os.environ['PATH']}"}
         self.environment = os.environ | self.settings
         self.environment |= {"HOME": str(folder / "home"), "REGISTRY_AUTH_FILE": str(folder / "auth.json")}
-        files = {"CONF": CONTAINERS_CONF, "STORAGE_CONF": STORAGE_CONF, "REGISTRIES_CONF": REGISTRIES_CONF}
+        files = {"containers": CONTAINERS_CONF, "storage": STORAGE_CONF, "registries": REGISTRIES_CONF}
         for name, text in files.items():
-            path = configuration / f"{name}.toml"
-            path.write_text(text.format(programs=programs, folder=folder, hub=hub.address, registry=registry_address))
-            self.environment[f"CONTAINERS_{name}"] = str(path)
+            filled = text.format(programs=programs, folder=folder, hub=hub.address, registry=registry_address)
+            (configuration / f"{name}.conf").write_text(filled)
+        # As root, Podman would not look for these two in its home.
+        self.environment["CONTAINERS_CONF"] = str(configuration / "containers.conf")
+        self.environment["CONTAINERS_STORAGE_CONF"] = str(configuration / "storage.conf")
 
     def run(self, *arguments, **options):
         command = ["podman", *map(str, arguments)]

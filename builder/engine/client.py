@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,6 +48,7 @@ def connect() -> Iterator[docker.APIClient]:
     except (*FAILURES, OSError, ValueError) as error:
         raise unreachable(error) from None
     api.timeout = TIMEOUT
+    api.hooks["response"].append(_raise_error_event)
     try:
         yield api
     except docker.errors.APIError as error:
@@ -74,6 +75,16 @@ def _open() -> docker.APIClient:
     with newest:
         oldest = newest.version().get("MinAPIVersion", NEWEST_API)
     return client(oldest if version_lt(NEWEST_API, oldest) else NEWEST_API)
+
+
+def _raise_error_event(response: requests.Response, **_: Any) -> None:
+    """Podman refuses a push with a progress event for a body, on which the SDK would fail with a KeyError."""
+    if response.ok:
+        return
+    with suppress(ValueError):
+        body = response.json()
+        if isinstance(body, dict) and "message" not in body:
+            raise docker.errors.APIError(response.reason, response, body.get("error", response.text))
 
 
 def lost_connection() -> BuilderError:

@@ -31,9 +31,13 @@ def push(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) 
 def _attempt(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) -> tuple[str | None, str]:
     repository, _, tag = reference.rpartition(":")
     digest = None
-    for event in api.push(repository, tag, stream=True, decode=True, auth_config=login_for(reference)):
-        if message := error_in(event):
-            return None, message
-        on_line(describe(event))
-        digest = next(iter(re.findall(r"digest: (sha256:\w+)", event.get("status", ""))), digest)
+    try:
+        for event in api.push(repository, tag, stream=True, decode=True, auth_config=login_for(reference)):
+            if message := error_in(event):
+                return None, message
+            on_line(describe(event))
+            digest = next(iter(re.findall(r"digest: (sha256:\w+)", event.get("status", ""))), digest)
+    except docker.errors.APIError as error:
+        # Podman says so with its status where Docker sends an event.
+        return None, str(error.explanation)
     return digest, "the engine ended the push with no digest"

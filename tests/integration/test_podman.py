@@ -49,17 +49,26 @@ def spec(tmp_path_factory):
 def built(podman, spec):
     # A setting with a password, which no step uses.
     mirror = f"http://{USER}:{PASSWORD}@{closed_address()}"
-    return build(spec, "portable", "--no-test", BUILDER_NVIDIA_MIRROR=mirror, **podman.settings)
+    podman.hub.seen.clear()
+    result = build(spec, "portable", "--no-test", BUILDER_NVIDIA_MIRROR=mirror, **podman.settings)
+    return result | {"asked_of_docker_hub": list(podman.hub.seen)}
 
 
 def test_build_shows_its_steps_asks_no_registry_and_keeps_no_secret(podman, built):
     assert "done    ONNX Runtime 1.22.0" in built["stderr"]
     assert "done    Fetch Python" in built["stderr"]
     assert podman.client.images.get(TAG).id == built["id"]
-    assert not podman.hub.seen
+    assert not built["asked_of_docker_hub"]
     assert_no_trace(podman.client, built, PASSWORD)
 
 
+def test_base_that_docker_hub_lacks_is_told_from_a_refusal(podman, spec):
+    error = builder("build", spec, "--flavor", "nvidia", status=3, **podman.settings).stderr
+    assert "is not in its registry" in error
+    assert any("nvidia/cuda/manifests" in path for path in podman.hub.seen)
+
+
+@pytest.mark.slow
 def test_other_settings_rebuild_nothing_and_a_failed_step_is_named(podman, built, tmp_path):
     def vanished(lock):
         only_cudas_runtime(lock)
@@ -79,6 +88,7 @@ def test_what_podman_cannot_do_is_refused(podman, built, spec, option, said):
     assert said in builder(*arguments, status=2, **podman.settings).stderr
 
 
+@pytest.mark.slow
 def test_without_cdi_the_work_on_a_gpu_is_skipped(podman, built, spec):
     checks = by_id(json.loads(builder("test", spec, "--json", status=1, **podman.settings).stdout))
     assert {"wheel", "framework", "cpu:matmul", "library:libcudart.so.12"} <= having("passed", checks)
@@ -94,10 +104,18 @@ def test_cdi_gives_the_checks_and_the_program_the_selected_gpus(podman, built, s
     with podman.with_gpus(driver_libraries, GPUS):
         report = json.loads(builder("test", spec, "--gpus=device=1", "--json", status=1, **podman.settings).stdout)
         assert (shown(), shown("--gpus", "1"), shown("--gpus", "device=1")) == (";".join(GPUS), *GPUS)
+    assert {"wheel", "framework", "library:libcudart.so.12"} <= having("passed", by_id(report))
     assert (report["driver"], report["gpus"]) == ("550.54.15", [{"name": "NVIDIA A100", "capability": "8.0"}])
     podman.client.volumes.get("builder-jit-cache").remove()
 
 
+def test_doctor_knows_podman(podman, driver):
+    result = builder("doctor", "--json", **podman.settings, **driver(GPUS[0]))
+    (link,) = [link for link in json.loads(result.stdout)["links"] if link["name"] == "Docker"]
+    assert link["detail"].startswith("Podman 5.8")
+
+
+@pytest.mark.slow
 def test_doctor_starts_cuda_in_the_image_and_names_a_missing_specification(podman, built, driver_libraries, driver):
     def links():
         result = builder("doctor", "--image", TAG, "--json", status=1, **podman.settings, **driver(GPUS[0]))
@@ -105,7 +123,6 @@ def test_doctor_starts_cuda_in_the_image_and_names_a_missing_specification(podma
 
     with podman.with_gpus(driver_libraries, GPUS):
         found = links()
-    assert found["Docker"]["detail"].startswith("Podman 5.8")
     assert found["Docker"]["status"] == found["CUDA in the image"]["status"] == "fine"
     assert not podman.client.volumes.list()
     assert links()["Docker"]["status"] == "broken"
@@ -127,7 +144,7 @@ def test_run_works_in_this_folder_with_or_without_an_init(podman, built, spec, t
     assert process.returncode == 9
 
 
-def test_push_and_pull_take_dockers_login_or_podmans(podman, built, registry_program, tmp_path):
+def test_push_and_pull_take_dockers_login_or_podmans(podman, registry_program, tmp_path):
     spec = copy_of(TF28, tmp_path / "tiny")
     lock = json.loads(builder("show", spec, "--json").stdout)["lock_digest"]
     (tmp_path / "Dockerfile").write_text(f"FROM scratch\nLABEL builder.flavor=portable builder.lock={lock}\nCOPY * /")
@@ -137,13 +154,14 @@ def test_push_and_pull_take_dockers_login_or_podmans(podman, built, registry_pro
     remember(Report(image_id, "python", {}, None, (), (Check("framework", "passed", "", "loads"),)))
 
     with running(registry_program, tmp_path / "registry", True, podman.registry_address) as registry:
+        no_dockers = podman.settings | registry.settings | {"DOCKER_CONFIG": tmp_path}
+        assert "refuses the credentials" in builder("push", spec, status=3, **no_dockers).stderr
         (pushed,) = json.loads(builder("push", spec, "--json", **podman.settings, **registry.settings).stdout)
         assert registry.tags()["tiny-portable"] == pushed["digest"]
         assert podman.client.images.get(image_id).tags == [f"docker.io/library/{tag}"]
         podman.client.images.remove(tag)
 
-        no_dockers = podman.settings | registry.settings | {"DOCKER_CONFIG": tmp_path}
-        assert "podman" in builder("pull", spec, status=3, **no_dockers).stderr
+        assert "refuses the credentials" in builder("pull", spec, status=3, **no_dockers).stderr
         podman.run("login", "--username", USER, "--password-stdin", registry.address, input=PASSWORD)
         assert "registry has no" in builder("pull", TF28, status=3, **no_dockers).stderr
         builder("pull", spec, **no_dockers)
