@@ -25,18 +25,16 @@ def containers(machine: Machine, needed: bool, gave_gpus: bool | None = None) ->
     title = f"{'Docker Desktop, Engine' if engine.is_desktop else engine.product} {engine.version}"
     if gave_gpus:
         return Link(NAME, f"{title}, which takes a request for GPUs")
-    if engine.why_no_gpu:
-        lack = f"{engine.why_no_gpu}."
-    elif gave_gpus is False:
-        lack = _lack(engine, machine.toolkit) or f"{engine.product} refuses a request for GPUs."
-    elif engine.is_desktop:
-        return Link(NAME, f"{title}, which has GPUs through WSL 2")
-    elif _is_elsewhere(machine, engine) and "nvidia" not in engine.runtimes:
-        return Link(NAME, f"{title}; whether it can hand out a GPU is not known here", checked=False)
-    elif not (lack := _lack(engine, machine.toolkit) or ""):
-        return Link(NAME, f"{title}, with the NVIDIA Container Toolkit")
-    finding = Finding("container-toolkit-missing", "error" if needed else "warning", lack, _remedy(engine))
-    return Link(NAME, f"{title}, which can give no container a GPU", (finding,))
+    if gave_gpus is None and not engine.why_no_gpu:
+        if engine.is_desktop:
+            return Link(NAME, f"{title}, which has GPUs through WSL 2")
+        if _is_elsewhere(machine, engine) and "nvidia" not in engine.runtimes:
+            return Link(NAME, f"{title}; whether it can hand out a GPU is not known here", checked=False)
+        if not _lack(engine, machine.toolkit):
+            return Link(NAME, f"{title}, with the NVIDIA Container Toolkit")
+    said = _lack(engine, machine.toolkit) or f"{engine.product} refuses a request for GPUs."
+    finding = Finding("container-toolkit-missing", "error" if needed else "warning", said, _remedy(engine))
+    return Link(NAME, f"{title}, which gives builder's containers no GPU", (finding,))
 
 
 def _is_elsewhere(machine: Machine, engine: Capabilities) -> bool:
@@ -45,6 +43,8 @@ def _is_elsewhere(machine: Machine, engine: Capabilities) -> bool:
 
 
 def _lack(engine: Capabilities, toolkit: Toolkit) -> str | None:
+    if engine.why_no_gpu:
+        return f"{engine.why_no_gpu}."
     if engine.is_podman:
         return None if toolkit.has_cdi_devices else "Podman needs a CDI specification of the GPUs, and finds none."
     # `--gpus` needs no runtime of this name, but one shows that the toolkit is there.
