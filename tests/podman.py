@@ -64,8 +64,8 @@ class Podman:
             each.mkdir(parents=True)
         shutil.copy(programs / "etc/containers/policy.json", configuration)
         self.settings = {"DOCKER_HOST": f"unix://{self.socket}", "PATH": f"{programs}/bin:{os.environ['PATH']}"}
-        self.environment = os.environ | self.settings
-        self.environment |= {"HOME": str(folder / "home"), "REGISTRY_AUTH_FILE": str(folder / "auth.json")}
+        self.settings["REGISTRY_AUTH_FILE"] = str(folder / "auth.json")
+        self.environment = os.environ | self.settings | {"HOME": str(folder / "home")}
         files = {"containers": CONTAINERS_CONF, "storage": STORAGE_CONF, "registries": REGISTRIES_CONF}
         for name, text in files.items():
             filled = text.format(programs=programs, folder=folder, hub=hub.address, registry=registry_address)

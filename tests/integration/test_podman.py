@@ -149,7 +149,7 @@ def test_push_and_pull_take_dockers_login_or_podmans(podman, registry_program, t
     lock = json.loads(builder("show", spec, "--json").stdout)["lock_digest"]
     (tmp_path / "Dockerfile").write_text(f"FROM scratch\nLABEL builder.flavor=portable builder.lock={lock}\nCOPY * /")
     tag = f"{REPOSITORY}:tiny-portable"
-    podman.run("build", "--quiet", "--format=docker", "--tag", f"docker.io/library/{tag}", tmp_path)
+    podman.run("build", "--quiet", "--layers=false", "--format=docker", "--tag", f"docker.io/library/{tag}", tmp_path)
     image_id = podman.client.images.get(tag).id
     remember(Report(image_id, "python", {}, None, (), (Check("framework", "passed", "", "loads"),)))
 
