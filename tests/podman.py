@@ -65,7 +65,9 @@ class Podman:
         shutil.copy(programs / "etc/containers/policy.json", configuration)
         self.settings = {"DOCKER_HOST": f"unix://{self.socket}", "PATH": f"{programs}/bin:{os.environ['PATH']}"}
         self.settings["REGISTRY_AUTH_FILE"] = str(folder / "auth.json")
-        self.environment = os.environ | self.settings | {"HOME": str(folder / "home")}
+        self.environment = os.environ | self.settings | {"HOME": str(folder / "home"), "XDG_RUNTIME_DIR": str(folder)}
+        # Without root, Podman starts a copy of itself from memory, which has lost the path to its libraries.
+        self.environment["LD_LIBRARY_PATH"] = str(programs / "lib")
         files = {"containers": CONTAINERS_CONF, "storage": STORAGE_CONF, "registries": REGISTRIES_CONF}
         for name, text in files.items():
             filled = text.format(programs=programs, folder=folder, hub=hub.address, registry=registry_address)

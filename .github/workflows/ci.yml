@@ -21,6 +21,8 @@ jobs:
         run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet
       - name: Pull the base, since the tests contact no registry
         run: docker pull debian:12-slim
+      - name: Let the tests' own Podman make user namespaces
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # Renewing the reports takes hours, so an outdated one blocks a release and no other change.
