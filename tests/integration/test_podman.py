@@ -164,9 +164,10 @@ def test_push_and_pull_take_dockers_login_or_podmans(podman, registry_program, t
         assert "refuses the credentials" in builder("pull", spec, status=3, **no_dockers).stderr
         podman.run("login", "--username", USER, "--password-stdin", registry.address, input=PASSWORD)
         assert "registry has no" in builder("pull", TF28, status=3, **no_dockers).stderr
-        builder("pull", spec, **no_dockers)
-    assert podman.client.images.get(tag).id == image_id
-    podman.client.images.remove(tag)
+        for arguments in ([], ["--digest", pushed["digest"]]):
+            builder("pull", spec, *arguments, **no_dockers)
+            assert podman.client.images.get(tag).id == image_id
+            podman.client.images.remove(tag)
 
 
 def test_prune_removes_builders_images_and_spares_the_users(podman, built, tmp_path):
