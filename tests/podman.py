@@ -14,6 +14,7 @@ import docker
 from tests.command import ROOT, wait_until
 from tests.servers import Handler, serve
 
+GPUS = ["Tesla T4:7.5", "NVIDIA A100:8.0"]
 CONTAINERS_CONF = """
 [engine]
 helper_binaries_dir = ["{programs}/lib/podman", "{programs}/libexec/podman", "{folder}/helpers"]

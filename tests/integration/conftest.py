@@ -5,7 +5,9 @@ from builder.engine.bases import Bases
 from builder.settings.network import Network
 from tests.command import REPOSITORY, TF28, TF214
 from tests.integration.engine import build, quiet_progress
+from tests.podman import fetch_podman, service
 from tests.registry import fetch_program, running
+from tests.servers import closed_address
 
 
 @pytest.fixture(scope="session")
@@ -49,4 +51,17 @@ def registry_program(tmp_path_factory):
 def registry(request, client, registry_program, tmp_path):
     """Private, unless a test's parameter says otherwise."""
     with running(registry_program, tmp_path / "registry", getattr(request, "param", True)) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def podman_programs(tmp_path_factory):
+    return fetch_podman(tmp_path_factory.mktemp("podman"))
+
+
+@pytest.fixture(scope="module")
+def podman(podman_programs, buildx, tmp_path_factory):
+    """With buildx on PATH, which must not be used, and with records of its own."""
+    with service(podman_programs, closed_address()) as started, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield started

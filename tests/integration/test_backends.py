@@ -13,6 +13,7 @@ from tests.integration.engine import build, shell
 pytestmark = pytest.mark.docker
 
 
+@pytest.mark.slow
 def test_both_builders_make_the_same_image_of_one_spec(client, debian, tmp_path):
     spec, made = copy_of(TF28, tmp_path / "small", only_small_downloads), []
     for backend, word in {"buildkit": "exporting layers", "sdk": "Successfully built"}.items():
@@ -59,7 +60,7 @@ def as_current_context(folder, host):
     return {"DOCKER_CONFIG": folder, "DOCKER_HOST": ""}
 
 
-@pytest.mark.parametrize("named_by", ["variable", "context"])
+@pytest.mark.parametrize("named_by", [pytest.param("variable", marks=pytest.mark.slow), "context"])
 def test_remote_engine_builds_and_checks(tf28, ssh, tmp_path, named_by):
     host = "ssh://me@far.invalid"
     remote = ssh | ({"DOCKER_HOST": host} if named_by == "variable" else as_current_context(tmp_path / "docker", host))

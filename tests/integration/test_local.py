@@ -11,6 +11,7 @@ import pytest
 from tests.command import ROOT, builder, by_id, environment_with, having
 
 PRETENDING = (sys.executable, "-m", "tests.stand_in.gpu_work")
+SLOW = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -114,8 +115,8 @@ def test_work_that_falls_back_to_the_cpu_fails(no_cuda, nvml):
     ("gpus", "settings", "said"),
     [
         ("Tesla K80:3.7", {}, "it cannot run on the Tesla K80"),
-        ("Tesla T4:7.5", {"STAND_IN_DRIVER": "470.57.02"}, "needs driver 525.60.13"),
-        ("Tesla T4:7.5", {"CUDA_VISIBLE_DEVICES": ""}, "hides every GPU"),
+        pytest.param("Tesla T4:7.5", {"STAND_IN_DRIVER": "470.57.02"}, "needs driver 525.60.13", marks=SLOW),
+        pytest.param("Tesla T4:7.5", {"CUDA_VISIBLE_DEVICES": ""}, "hides every GPU", marks=SLOW),
     ],
 )
 def test_pair_known_not_to_work_is_skipped_with_its_reason_unless_required(no_cuda, nvml, gpus, settings, said):

@@ -47,7 +47,9 @@ def tiny(client, debian, spec):
             client.images.remove(image_id, force=True)
 
 
-@pytest.mark.parametrize("registry", [True, False], ids=["password", "open"], indirect=True)
+@pytest.mark.parametrize(
+    "registry", [True, pytest.param(False, marks=pytest.mark.slow)], ids=["password", "open"], indirect=True
+)
 def test_pushed_image_comes_back_and_run_pulls_before_it_builds(client, registry, spec, tiny):
     image = tiny()
     (pushed,) = json.loads(builder("push", spec, "--json", **registry.settings).stdout)
@@ -100,7 +102,8 @@ def test_pull_refuses_an_image_of_another_lock(client, registry, spec, tiny, tmp
     assert image.id not in client.api.images(quiet=True)
 
 
-@pytest.mark.parametrize("comes_back", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("comes_back", [True, False])
 def test_registry_killed_in_the_middle_of_a_push(registry, spec, tiny, comes_back):
     tiny(megabytes=100)
     process = start("push", spec, **registry.settings)
