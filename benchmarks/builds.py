@@ -16,11 +16,11 @@ from pathlib import Path
 import docker
 from measure import BUILDER, Run, heading, median_seconds, row, run
 
+from builder.catalog.stack import DEBIAN_IMAGE
 from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.buildkit import find_buildx
-from builder.prune import engine_bytes
-from builder.render import DEBIAN_IMAGE
-from builder.settings.network import Network
+from builder.host.network import Network
+from builder.workflows.prune import engine_bytes
 
 HERE = Path(__file__).parent
 FIRST, SECOND = "tf-2.8-cuda11.2", "tf-2.9-cuda11.2"

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import bcrypt
 import requests
 
-from builder.registry import MANIFESTS
+from builder.host.registry import MANIFESTS
 from tests.command import wait_until
 from tests.servers import PASSWORD, USER, closed_address
 

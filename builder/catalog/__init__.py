@@ -1,0 +1,1 @@
+"""Models and finds specs, stacks, locks, labels and reports."""

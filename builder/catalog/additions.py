@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from builder.errors import BadInput
-from builder.fields import Frozen
-from builder.logins import LOGIN
 from builder.project.dependencies import ADDRESS, parse_requirement
+from builder.support.errors import BadInput
+from builder.support.fields import Frozen
+from builder.support.secrets import LOGIN
 
 GPU_PACKAGES = (
     r"(libcudnn|libnvinfer|libnvidia-|libnccl|libcu(blas|fft|rand|solver|sparse|dart)|tensorrt|cudnn"

@@ -7,11 +7,11 @@ from typing import Any
 
 import yaml
 
+from builder.catalog.choices import FLAVORS
 from builder.catalog.names import lock_path
-from builder.choices import FLAVORS
-from builder.errors import BadInput
-from builder.files import read_text
-from builder.versions import series
+from builder.support.errors import BadInput
+from builder.support.files import read_text
+from builder.support.versions import series
 
 # Too short to nest deeply enough to trouble libyaml.
 LONGEST_SPEC = 2000

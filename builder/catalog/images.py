@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from builder.catalog.additions import INDEX
+from builder.catalog.choices import Flavor, Variant, tag_name
 from builder.catalog.lock import Lock, load
 from builder.catalog.names import (
     catalog_specs,
@@ -21,13 +22,12 @@ from builder.catalog.names import (
     unknown,
 )
 from builder.catalog.spec import BaseSpec, Spec
-from builder.choices import Flavor, Variant, tag_name
-from builder.document import Document
-from builder.errors import BadInput
-from builder.frameworks import FRAMEWORKS
+from builder.needs.frameworks import FRAMEWORKS
 from builder.project.dependencies import Dependencies
 from builder.project.requirements import add_line, read_requirements
-from builder.versions import series
+from builder.support.document import Document
+from builder.support.errors import BadInput
+from builder.support.versions import series
 
 
 @dataclass(frozen=True)

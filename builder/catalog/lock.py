@@ -8,13 +8,13 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field, ValidationError
 
+from builder.catalog.choices import Flavor, Variant
 from builder.catalog.spec import Spec
 from builder.catalog.stack import AptPackage, CondaPackage, NvidiaTensorRT, PortableTensorRT, Stack, Wheel
-from builder.choices import Flavor, Variant
-from builder.errors import BadInput
-from builder.fields import Format, Frozen, Numbers, Word
-from builder.files import read_text
-from builder.frameworks.needs import Needs
+from builder.needs.needs import Needs
+from builder.support.errors import BadInput
+from builder.support.fields import Format, Frozen, Numbers, Word
+from builder.support.files import read_text
 
 
 class Python(Frozen):

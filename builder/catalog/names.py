@@ -6,8 +6,8 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from builder.errors import BadInput
-from builder.locations import IMAGES
+from builder.support.errors import BadInput
+from builder.support.locations import IMAGES
 
 SPEC_FILE = "image.yaml"
 

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from builder.catalog.spec import Spec
-from builder.frameworks import FRAMEWORKS
+from builder.needs.frameworks import FRAMEWORKS
 
 # builder reads every value as text, but an editor takes 3.9 for a number and true for a boolean.
 SCALAR = ["string", "number", "boolean"]

@@ -8,8 +8,8 @@ from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from builder.catalog.additions import Additions
-from builder.fields import Format, Frozen, Numbers, Word
-from builder.frameworks import FRAMEWORKS
+from builder.needs.frameworks import FRAMEWORKS
+from builder.support.fields import Format, Frozen, Numbers, Word
 
 
 def _framework(key: str) -> str:

@@ -5,11 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from builder.choices import Flavor
-from builder.document import Document
-from builder.fields import Format, Frozen, Numbers, Sha256, Word
-from builder.locations import BASES, STACKS
-from builder.versions import release
+from builder.catalog.choices import Flavor
+from builder.support.document import Document
+from builder.support.fields import Format, Frozen, Numbers, Sha256, Word
+from builder.support.locations import BASES, STACKS
+from builder.support.versions import release
+
+DEBIAN_IMAGE = "debian:12-slim"
+"""The base of the portable flavor, and of every stage that fetches Python."""
 
 Glob = Annotated[str, Field(pattern=r"^[A-Za-z0-9_*-]+$")]
 

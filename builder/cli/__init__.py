@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from builder.errors import BadInput, BuilderError, Lacking
+from builder.support.errors import BadInput, BuilderError, Lacking
 
 INTERRUPTED = 130
 COMMANDS = {

@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
-from builder.add import add
 from builder.cli import options
 from builder.cli.entry import entry
 from builder.cli.output import print_json, say
+from builder.host.network import Network
 from builder.lock.requirement import Wanted
-from builder.settings.network import Network
+from builder.workflows.add import add
 
 
 @click.command("add")

@@ -4,19 +4,19 @@ from typing import Any
 import click
 import docker
 
-from builder import pipeline
+from builder.catalog.choices import Variant
 from builder.catalog.images import Image, find
 from builder.catalog.lock import Lock
-from builder.choices import Variant
 from builder.cli import options
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
 from builder.engine.client import connect
-from builder.errors import BuilderError, Fault
-from builder.pipeline import Built, Options
-from builder.progress import open_progress
-from builder.settings.network import Network
-from builder.store import locked
+from builder.host.logs import open_progress
+from builder.host.network import Network
+from builder.support.errors import BuilderError, Fault
+from builder.workflows import build as pipeline
+from builder.workflows.build import Built, Options
+from builder.workflows.locks import locked
 
 
 @click.command("build")

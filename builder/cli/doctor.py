@@ -9,8 +9,8 @@ from builder.cli import installed_version, options
 from builder.cli.findings import exit_status, print_findings
 from builder.cli.output import print_json, print_table, say
 from builder.cli.test import subject_of
-from builder.diagnose.privacy import without_secrets
-from builder.doctor import chain, facts
+from builder.support.secrets import without_secrets
+from builder.workflows.doctor import chain, facts
 
 COLOURS = {"fine": "green", "broken": "red", "warning": "yellow", "unchecked": None}
 

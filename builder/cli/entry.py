@@ -4,13 +4,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from builder.catalog.fit import fit
 from builder.catalog.glance import summary
 from builder.catalog.images import Image
 from builder.catalog.lock import Lock
 from builder.cli.output import say
 from builder.gpus.cards import Capability
-from builder.gpus.fit import fit
-from builder.store import locked
+from builder.workflows.locks import locked
 
 
 def entry(image: Image, lock: Lock, gpu: Capability | None = None, driver: str | None = None) -> dict[str, Any]:

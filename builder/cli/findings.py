@@ -6,7 +6,7 @@ import click
 
 from builder.cli.output import print_table
 from builder.diagnose.causes import Finding, causes
-from builder.errors import Fault
+from builder.support.errors import Fault
 
 COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 

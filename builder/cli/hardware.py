@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from builder.errors import BadInput
 from builder.gpus.cards import Capability, capability_of
+from builder.support.errors import BadInput
 
 VERDICTS = {
     "natively": ("runs natively", "green"),

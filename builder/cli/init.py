@@ -8,17 +8,17 @@ from builder.catalog.names import SPEC_FILE
 from builder.catalog.spec import Spec
 from builder.cli import options
 from builder.cli.output import print_json, print_table, say
-from builder.document import Document
-from builder.errors import BadInput
-from builder.files import write_text
-from builder.frameworks import FRAMEWORKS
-from builder.init.history import History
-from builder.init.plan import plan
-from builder.init.write import files_of
+from builder.host.network import Network
 from builder.lock.impossible import Impossible
 from builder.lock.index import open_index
+from builder.needs.frameworks import FRAMEWORKS
 from builder.project.find import read_project
-from builder.settings.network import Network
+from builder.support.document import Document
+from builder.support.errors import BadInput
+from builder.support.files import write_text
+from builder.workflows.init.history import History
+from builder.workflows.init.plan import plan
+from builder.workflows.init.write import files_of
 
 
 @click.command("init")

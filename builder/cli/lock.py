@@ -3,15 +3,15 @@ from dataclasses import asdict
 
 import click
 
+from builder.catalog.choices import FLAVORS, Flavor
 from builder.catalog.images import Image, named_or_own
 from builder.catalog.lock import Lock, dump, load
-from builder.choices import FLAVORS, Flavor
 from builder.cli import options
 from builder.cli.output import print_json
-from builder.errors import BadInput, Fault, Lacking
-from builder.settings.network import Network
-from builder.store import relock, relock_variants
-from builder.verify.pins import verify
+from builder.host.network import Network
+from builder.lock.verify.pins import verify
+from builder.support.errors import BadInput, Fault, Lacking
+from builder.workflows.locks import relock, relock_variants
 
 
 @click.command("lock")

@@ -5,10 +5,10 @@ import click
 
 from builder.catalog.images import named_or_own
 from builder.cli.output import say
-from builder.errors import BadInput
-from builder.files import read_text
-from builder.publish.matrix import affected, jobs, within_limit
-from builder.store import locked
+from builder.support.errors import BadInput
+from builder.support.files import read_text
+from builder.workflows.locks import locked
+from builder.workflows.matrix import affected, jobs, within_limit
 
 
 @click.command("matrix")

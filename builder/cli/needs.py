@@ -4,10 +4,10 @@ import click
 
 from builder.cli import options
 from builder.cli.output import print_json, print_table
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.needs import Needs
 from builder.gpus.drivers import lowest_driver
 from builder.lock.inquiry import Answer, ask
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.needs import Needs
 
 
 @click.command("needs")

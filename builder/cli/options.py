@@ -7,9 +7,10 @@ from functools import partial
 
 import click
 
-from builder.choices import BACKENDS, FLAVORS, REPOSITORY_PART, VARIANTS
-from builder.errors import BadInput
+from builder.catalog.choices import BACKENDS, FLAVORS, VARIANTS
 from builder.gpus.selection import parse_selection
+from builder.host.repository import REPOSITORY_PART
+from builder.support.errors import BadInput
 
 
 def _repository(context: click.Context, option: click.Parameter, name: str) -> str:

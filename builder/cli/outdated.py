@@ -2,19 +2,19 @@ from pathlib import Path
 
 import click
 
-from builder.add import add
+from builder.catalog.choices import FLAVORS, Flavor
 from builder.catalog.images import named_or_own
-from builder.choices import FLAVORS, Flavor
 from builder.cli import options
 from builder.cli.output import print_json, say
-from builder.errors import BadInput, Lacking
-from builder.files import read_text, write_text
+from builder.host.network import Network
 from builder.lock.index import open_index
 from builder.lock.requirement import Wanted
-from builder.publish.news import new_releases
-from builder.settings.network import Network
-from builder.store import locked
-from builder.verify.pins import verify
+from builder.lock.verify.pins import verify
+from builder.support.errors import BadInput, Lacking
+from builder.support.files import read_text, write_text
+from builder.workflows.add import add
+from builder.workflows.locks import locked
+from builder.workflows.outdated import new_releases
 
 HEADING = "# What `builder outdated` found\n"
 

@@ -2,15 +2,15 @@ from pathlib import Path
 
 import click
 
+from builder.catalog.choices import Flavor, Variant
 from builder.catalog.images import find_one
-from builder.choices import Flavor, Variant
 from builder.cli import options
 from builder.cli.output import print_json, say
-from builder.lock.index import open_index
-from builder.publish.promote import promote, proven_image
-from builder.settings.network import Network
-from builder.settings.registry import require_registry
-from builder.store import locked
+from builder.host.http import open_session
+from builder.host.network import Network
+from builder.host.repository import require_registry
+from builder.workflows.locks import locked
+from builder.workflows.promote import promote, proven_image
 
 
 @click.command("promote")
@@ -26,7 +26,7 @@ def command(
 ) -> None:
     """Move an image's public tag to a digest that has run on a GPU. It needs no engine."""
     image, registry, image_id = find_one(name), require_registry(registry), proven_image(report)
-    with open_index(Network.of_host(), "the registry") as session:
+    with open_session(Network.of_host(), "the registry") as session:
         tags = promote(session, image, locked(image, say, variant), flavor, registry, digest, image_id)
     if as_json:
         print_json({"name": image.name, "digest": digest, "tags": tags})

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import click
 
-from builder import prune
 from builder.cli import options
 from builder.cli.output import print_json, print_table, say
 from builder.engine.client import connect
-from builder.prune import Leftover
+from builder.workflows import prune
+from builder.workflows.prune import Leftover
 
 # Too many to name.
 COUNTED = {"cache": "layers in BuildKit's cache", "file": "logs and cached readings of wheels"}

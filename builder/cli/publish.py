@@ -4,21 +4,22 @@ from pathlib import Path
 
 import click
 
-from builder import pipeline, sweep
+from builder.catalog.choices import Backend, Flavor
 from builder.catalog.images import find
-from builder.choices import Backend, Flavor
 from builder.cli import options
 from builder.cli.build import build_with_progress
 from builder.cli.output import print_json, say
 from builder.engine.client import connect
-from builder.errors import Fault
-from builder.files import write_text
-from builder.progress import open_progress
-from builder.publish.sbom import sbom
-from builder.publish.transfer import checked_build, publish
-from builder.settings.registry import require_registry
-from builder.store import locked
+from builder.host.logs import open_progress
+from builder.host.repository import require_registry
 from builder.suites.places import InImage
+from builder.support.errors import Fault
+from builder.support.files import write_text
+from builder.workflows import build as pipeline
+from builder.workflows import sweep
+from builder.workflows.locks import locked
+from builder.workflows.sbom import sbom
+from builder.workflows.transfer import checked_build, publish
 
 
 @click.command("publish")

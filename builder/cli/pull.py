@@ -1,14 +1,14 @@
 import click
 
+from builder.catalog.choices import FLAVORS, Flavor, Variant
 from builder.catalog.images import find
-from builder.choices import FLAVORS, Flavor, Variant
 from builder.cli import options
 from builder.cli.output import print_json, say
 from builder.engine.client import connect
-from builder.progress import open_progress
-from builder.publish.transfer import fetch
-from builder.settings.registry import require_registry
-from builder.store import locked
+from builder.host.logs import open_progress
+from builder.host.repository import require_registry
+from builder.workflows.locks import locked
+from builder.workflows.transfer import fetch
 
 
 @click.command("pull")

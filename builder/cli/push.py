@@ -2,15 +2,15 @@ from dataclasses import asdict
 
 import click
 
+from builder.catalog.choices import FLAVORS, Flavor, Variant
 from builder.catalog.images import find
-from builder.choices import FLAVORS, Flavor, Variant
 from builder.cli import options
 from builder.cli.output import print_json, say
 from builder.engine.client import connect
-from builder.progress import open_progress
-from builder.publish.transfer import checked_build, publish
-from builder.settings.registry import require_registry
-from builder.store import locked
+from builder.host.logs import open_progress
+from builder.host.repository import require_registry
+from builder.workflows.locks import locked
+from builder.workflows.transfer import checked_build, publish
 
 
 @click.command("push")

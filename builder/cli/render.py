@@ -2,15 +2,15 @@ from pathlib import Path
 
 import click
 
+from builder.catalog.choices import FLAVORS, Flavor, Variant
 from builder.catalog.images import Image, find_one, named_or_all
-from builder.choices import FLAVORS, Flavor, Variant
 from builder.cli import options
 from builder.cli.output import say
-from builder.context import Context, context
-from builder.errors import BadInput, Fault
-from builder.files import write_tree
-from builder.render import dockerfile
-from builder.store import locked, stale_files
+from builder.render.context import Context, context
+from builder.render.dockerfile import dockerfile
+from builder.support.errors import BadInput, Fault
+from builder.support.files import write_tree
+from builder.workflows.locks import locked, stale_files
 
 
 @click.command("render")

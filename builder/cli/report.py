@@ -2,15 +2,16 @@ from dataclasses import dataclass
 
 import click
 
+from builder.catalog.choices import FLAVORS, Flavor
 from builder.catalog.images import Image, named_or_all
 from builder.catalog.lock import Lock
-from builder.choices import FLAVORS, Flavor
+from builder.catalog.stored_report import Proof, stored_proof
 from builder.cli import options
 from builder.cli.output import print_json, say
-from builder.errors import Fault
-from builder.proof import Proof, is_current, stored_proof
-from builder.store import locked
-from builder.versions import series
+from builder.support.errors import Fault
+from builder.support.versions import series
+from builder.workflows.fingerprint import is_current
+from builder.workflows.locks import locked
 
 HEADINGS = (
     "Image",

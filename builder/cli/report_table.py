@@ -5,8 +5,8 @@ from itertools import groupby
 
 import click
 
+from builder.catalog.report import Check, Report
 from builder.cli.output import print_table
-from builder.report import Check, Report
 
 COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow", "warning": "yellow"}
 

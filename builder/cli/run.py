@@ -10,25 +10,25 @@ from typing import Any
 import click
 import docker
 
+from builder.catalog.choices import FLAVORS, Backend, Flavor, Variant
 from builder.catalog.images import Image, find_one
 from builder.catalog.lock import Lock
-from builder.choices import FLAVORS, Backend, Flavor, Variant
 from builder.cli import options
 from builder.cli.build import build_with_progress
 from builder.cli.output import say
-from builder.diagnose.gpu import Survey
 from builder.engine import jit_cache
 from builder.engine.capabilities import capabilities_of
 from builder.engine.client import connect, local_image
 from builder.engine.launch import Client
-from builder.errors import Fault, Lacking
+from builder.gpus.nvml import Survey
 from builder.gpus.selection import Selection
-from builder.launch import Launch, docker_run, user_for, warnings_for
-from builder.pipeline import Options
-from builder.progress import open_progress
-from builder.publish.transfer import fetch
-from builder.settings.registry import find_registry
-from builder.store import locked
+from builder.host.logs import open_progress
+from builder.host.repository import find_registry
+from builder.support.errors import Fault, Lacking
+from builder.workflows.build import Options
+from builder.workflows.locks import locked
+from builder.workflows.run import Launch, docker_run, user_for, warnings_for
+from builder.workflows.transfer import fetch
 
 
 @click.command("run")

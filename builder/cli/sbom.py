@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from builder.choices import Flavor, Variant
+from builder.catalog.choices import Flavor, Variant
 from builder.cli import options
 from builder.cli.test import subject_of
-from builder.files import write_text
-from builder.publish.sbom import sbom
+from builder.support.files import write_text
+from builder.workflows.sbom import sbom
 
 
 @click.command("sbom")

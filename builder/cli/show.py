@@ -2,18 +2,18 @@ from dataclasses import asdict
 
 import click
 
+from builder.catalog.fit import fit
 from builder.catalog.images import find_one
 from builder.catalog.lock import Lock
-from builder.catalog.stack import CondaPackage, Wheel
+from builder.catalog.stack import DEBIAN_IMAGE, CondaPackage, Wheel
 from builder.cli import hardware, options
 from builder.cli.entry import entry
 from builder.cli.needs import describe
 from builder.cli.output import print_json, print_table, say
-from builder.frameworks.nvidia_wheels import component
 from builder.gpus.cards import Capability, written
-from builder.gpus.fit import Fit, fit, generations
-from builder.render import DEBIAN_IMAGE
-from builder.store import locked
+from builder.gpus.fit import Fit, generations
+from builder.needs.nvidia_wheels import component
+from builder.workflows.locks import locked
 
 
 @click.command("show")

@@ -1,14 +1,15 @@
 import click
 
-from builder import pipeline, sweep
+from builder.catalog.choices import FLAVORS, Backend, Flavor
 from builder.catalog.images import named_or_all
-from builder.choices import FLAVORS, Backend, Flavor
 from builder.cli import options
 from builder.cli.build import build_with_progress
 from builder.cli.output import print_json, say
 from builder.engine.client import connect
-from builder.errors import Fault
-from builder.store import locked
+from builder.support.errors import Fault
+from builder.workflows import build as pipeline
+from builder.workflows import sweep
+from builder.workflows.locks import locked
 
 
 @click.command("sweep")

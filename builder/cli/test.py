@@ -6,20 +6,20 @@ from typing import Any
 
 import click
 
+from builder.catalog.choices import FLAVORS, Flavor, Variant
 from builder.catalog.images import find_one
 from builder.catalog.names import matching, nearest
-from builder.choices import FLAVORS, Flavor, Variant
+from builder.catalog.report import FEATURES
 from builder.cli import options, report_files
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
 from builder.engine.client import connect, local_image
-from builder.errors import BadInput, Fault
-from builder.files import write_text
-from builder.report import FEATURES
 from builder.suites.inspection import Wishes, inspect
 from builder.suites.listing import list_libraries
 from builder.suites.places import InImage, OnThisMachine, Subject
 from builder.suites.runner import run_suites
+from builder.support.errors import BadInput, Fault
+from builder.support.files import write_text
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 SECONDS = click.IntRange(1, 7000)

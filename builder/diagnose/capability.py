@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from builder.diagnose.causes import Finding
 from builder.diagnose.rules import Seen, Sighting
-from builder.errors import BadInput
 from builder.gpus.cards import Capability, capability_of, written
 from builder.gpus.fit import first_cuda_for
+from builder.support.errors import BadInput
 
 # Where a log does not say what the build has: what current builds have dropped, and what they may not have yet.
 OLDEST_IN_CURRENT_BUILDS = (7, 5)

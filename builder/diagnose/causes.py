@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from builder.tables import table_beside
+from builder.support.tables import table_beside
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES = ("error", "warning", "info")

@@ -9,11 +9,11 @@ from typing import BinaryIO
 from builder.diagnose.capability import capability_findings
 from builder.diagnose.causes import Finding, causes, root_first
 from builder.diagnose.libraries import library_findings
-from builder.diagnose.privacy import without_secrets
 from builder.diagnose.reading import passages
 from builder.diagnose.rules import Rule, Seen, Sighting, rules, sightings
-from builder.errors import BuilderError, Fault, Lacking
 from builder.probes.versions import unpack_cuda, unpack_version
+from builder.support.errors import BuilderError, Fault, Lacking
+from builder.support.secrets import without_secrets
 
 LONGEST_EVIDENCE = 300
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from builder.catalog.images import images_in
 from builder.diagnose.causes import Finding, Severity
 from builder.diagnose.rules import Seen
-from builder.frameworks import FRAMEWORKS
-from builder.locations import IMAGES
-from builder.tables import table_beside
-from builder.versions import series
+from builder.needs.frameworks import FRAMEWORKS
+from builder.support.locations import IMAGES
+from builder.support.tables import table_beside
+from builder.support.versions import series
 
 BUNDLE_FIX = (
     "PyInstaller does not see libraries that are loaded at run time. `builder test --python PATH --list-libraries` "

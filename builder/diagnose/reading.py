@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import BinaryIO
 
-from builder.files import encoding_of
+from builder.support.files import encoding_of
 
 CHUNK = 1 << 20
 # Lines kept around one that matters, since a message may run over several.

@@ -8,7 +8,7 @@ from itertools import islice
 
 from builder.diagnose.causes import Severity
 from builder.diagnose.reading import Passage
-from builder.tables import table_beside
+from builder.support.tables import table_beside
 
 MOST_SIGHTINGS = 30
 STEM = r"(?:cu|nv|nccl|npp|zlibwapi|myelin)[a-z_-]{0,40}?"

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import docker
 
-from builder import registry
+from builder.catalog.stack import DEBIAN_IMAGE
 from builder.engine.bootstrap import bootstrap
 from builder.engine.client import local_image
 from builder.engine.pull import Unavailable, pull
-from builder.progress import Progress
-from builder.render import DEBIAN_IMAGE
-from builder.settings.network import Network
+from builder.host import registry
+from builder.host.network import Network
+from builder.support.progress import Progress
 
 BOOTSTRAPPED_DEBIAN = "builder-debian:12"
 

@@ -10,10 +10,10 @@ import docker
 
 from builder.diagnose.explain import explain_failure
 from builder.engine.client import PLATFORM, refusal, url_of
-from builder.engine.tether import tethered
-from builder.errors import Lacking
-from builder.locations import INSTALL_SCRIPTS
-from builder.settings.network import Network
+from builder.host.network import Network
+from builder.support.errors import Lacking
+from builder.support.locations import INSTALL_SCRIPTS
+from builder.support.process import tethered
 
 KEYRING = Path("usr/share/keyrings/debian-archive-keyring.gpg")
 # What Debian's own slim images leave out.

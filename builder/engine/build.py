@@ -3,13 +3,13 @@
 import docker
 from docker.utils import version_gte
 
-from builder.choices import Backend
+from builder.catalog.choices import Backend
 from builder.engine import buildkit, classic, podman
 from builder.engine.capabilities import capabilities_of
 from builder.engine.steps import Job
-from builder.errors import BadInput, Lacking
-from builder.logins import has_login
-from builder.progress import Progress
+from builder.support.errors import BadInput, Lacking
+from builder.support.progress import Progress
+from builder.support.secrets import has_login
 
 # https://github.com/moby/moby/issues/47823
 CLASSIC_BUILDER_MAY_FAIL = (

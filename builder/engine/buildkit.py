@@ -17,11 +17,11 @@ from docker.context.config import get_current_context_name
 from builder.diagnose.reading import without_colours
 from builder.engine.client import PLATFORM, local_image, lost_connection, refusal
 from builder.engine.steps import LINES_KEPT, Job, step_failure
-from builder.engine.tether import tethered
-from builder.errors import BuilderError, Lacking
-from builder.files import write_tree
-from builder.progress import Progress
-from builder.records import note_made
+from builder.host.state import note_made
+from builder.support.errors import BuilderError, Lacking
+from builder.support.files import write_tree
+from builder.support.process import tethered
+from builder.support.progress import Progress
 
 NETWORKS = (None, "default", "host", "none")
 # Only these are steps to BuildKit. The others change metadata.

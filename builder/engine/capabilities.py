@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import docker
 
-from builder.choices import Store
+from builder.catalog.choices import Store
 
 FIRST_PODMAN_WITH_CDI_REQUESTS = (5, 4)
 FIRST_DOCKER_WITH_CDI_FOR_GPUS = (29, 2)

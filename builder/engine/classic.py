@@ -14,8 +14,8 @@ from builder.engine.client import PLATFORM
 from builder.engine.container import remove
 from builder.engine.pull import error_in
 from builder.engine.steps import LINES_KEPT, Job, step_failure
-from builder.progress import Progress
-from builder.records import note_made
+from builder.host.state import note_made
+from builder.support.progress import Progress
 
 
 class _Failed(Exception):

@@ -16,8 +16,8 @@ from docker.utils import version_gte, version_lt
 
 from builder.diagnose.causes import causes
 from builder.engine.address import podman_in_dockers_place
-from builder.errors import BuilderError, Lacking
-from builder.logins import without_login
+from builder.support.errors import BuilderError, Lacking
+from builder.support.secrets import without_login
 
 PLATFORM = "linux/amd64"
 # Committing or removing a layer of several GB can keep the engine silent for minutes.

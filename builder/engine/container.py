@@ -15,8 +15,8 @@ from builder.engine.capabilities import capabilities_of
 from builder.engine.client import refusal
 from builder.engine.gpu_request import device_request
 from builder.engine.output import output_of
-from builder.errors import Lacking
 from builder.gpus.selection import Selection
+from builder.support.errors import Lacking
 
 OWNER = "builder.owner"
 # If builder is killed outright, the container ends and removes itself after this many seconds.

@@ -9,7 +9,7 @@ import docker
 from builder.diagnose.causes import causes
 from builder.engine.client import PLATFORM, refusal
 from builder.engine.login import how_to_log_in, login_for
-from builder.errors import BuilderError, Lacking
+from builder.support.errors import BuilderError, Lacking
 
 # "permission denied" is about a file or a socket.
 REFUSED = (

@@ -8,7 +8,7 @@ import docker
 
 from builder.engine.login import login_for
 from builder.engine.pull import describe, error_in, registry_error
-from builder.errors import Lacking
+from builder.support.errors import Lacking
 
 PAUSES = (2, 8)
 

@@ -7,9 +7,9 @@ import docker
 
 from builder.engine.capabilities import capabilities_of
 from builder.engine.container import CannotStart, start
-from builder.errors import BadInput, Lacking
-from builder.logins import without_login
-from builder.settings.network import Network
+from builder.host.network import Network
+from builder.support.errors import BadInput, Lacking
+from builder.support.secrets import without_login
 
 LOOPBACK = r"(localhost|127\.[\d.]+|\[::1\]):\d+"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.diagnose.explain import explain_failure
-from builder.errors import BuilderError, Fault
+from builder.support.errors import BuilderError, Fault
 
 LINES_KEPT = 400
 

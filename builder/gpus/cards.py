@@ -2,8 +2,8 @@
 
 import re
 
-from builder.errors import BadInput
-from builder.tables import table_beside
+from builder.support.errors import BadInput
+from builder.support.tables import table_beside
 
 Capability = tuple[int, int]
 # Their model numbers, such as M4, can look like NVIDIA's.

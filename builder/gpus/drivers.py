@@ -1,7 +1,7 @@
 """The driver that a CUDA needs."""
 
-from builder.tables import table_beside
-from builder.versions import latest_up_to
+from builder.support.tables import table_beside
+from builder.support.versions import latest_up_to
 
 
 def lowest_driver(cuda: str) -> str | None:

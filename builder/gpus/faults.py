@@ -8,7 +8,7 @@ from typing import Literal
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from builder.tables import table_beside
+from builder.support.tables import table_beside
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from builder.catalog.lock import Lock
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.needs import Needs
 from builder.gpus.cards import Capability, capability_of, written
 from builder.gpus.drivers import cuda_that_came_with, driver_that_compiles_ptx_of
 from builder.gpus.faults import KnownFault, faults_of, verdict_on_every_gpu
-from builder.tables import table_beside
-from builder.versions import release
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.needs import Needs
+from builder.support.tables import table_beside
+from builder.support.versions import release
 
 Runs = Literal["natively", "after compiling", "no", "unknown"]
 WORST_FIRST = ("no", "unknown", "after compiling", "natively")
@@ -53,16 +52,6 @@ def first_cuda_for(gpu: Capability) -> str | None:
     """The first whose compiler knows it."""
     branch = generations().get(gpu, {}).get("driver")
     return cuda_that_came_with(branch) if branch else None
-
-
-def fit(lock: Lock, gpu: Capability | None, driver: str | None) -> Fit:
-    stack = lock.stack
-    tensorrt = stack.nvidia.tensorrt.version if stack.nvidia.tensorrt else None
-    has_ptxas = stack.in_wheels or bool(stack.portable.ptxas)
-    software = Software(
-        lock.needs, stack.cuda, stack.cudnn, tensorrt, stack.driver, stack.reports, lock.spec.frameworks, has_ptxas
-    )
-    return fit_of(software, gpu, driver)
 
 
 def fit_of(stack: Software, gpu: Capability | None, driver: str | None) -> Fit:

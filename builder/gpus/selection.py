@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from builder.errors import BadInput
+from builder.support.errors import BadInput
 
 DEVICE = r"\d{1,3}(:\d)?|(GPU|MIG)-[\w/-]{1,80}"
 

@@ -6,15 +6,15 @@ from datetime import date
 
 from builder.catalog.lock import Added, Lock
 from builder.catalog.stack import Wheel
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.nvidia_wheels import component, sonames_in
+from builder.host.network import Network
 from builder.lock import wheels
 from builder.lock.impossible import Impossible
 from builder.lock.resolve import question_for
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.frameworks.names import framework_named
+from builder.needs.nvidia_wheels import component, sonames_in
 from builder.project.dependencies import Dependencies, holds
-from builder.project.frameworks import framework_named
-from builder.settings.network import Network
-from builder.versions import series
+from builder.support.versions import series
 
 
 def resolve_additions(base: Lock, asked: Dependencies, key: str, network: Network, latest: bool = False) -> Added:

@@ -11,7 +11,7 @@ from typing import TypeVar
 import platformdirs
 from pydantic import BaseModel
 
-from builder.files import write_text
+from builder.support.files import write_text
 
 Value = TypeVar("Value", bound=BaseModel)
 
@@ -38,7 +38,7 @@ def _reader_digest() -> str:
     """Another version of builder may read more from the same wheel."""
     package = Path(__file__).parent.parent
     files = [
-        *package.glob("frameworks/*.*"),
+        *package.glob("needs/**/*.[py][ya]*"),
         package / "probes/binary.py",
         *(package / "lock" / name for name in ("release.py", "wheel_file.py")),
     ]

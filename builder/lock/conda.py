@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from builder.catalog.stack import CondaPackage
-from builder.errors import Lacking
-from builder.settings.network import Network
+from builder.host.network import Network
+from builder.support.errors import Lacking
 
 JOB = Path(__file__).with_name("rattler_job.py")
 REMEDY = "Check the network and the conda channel settings, or choose another version."

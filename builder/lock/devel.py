@@ -4,11 +4,11 @@ import re
 
 from builder.catalog.lock import Devel, Lock
 from builder.catalog.stack import AptPackage, CondaPackage, Stack, Wheel
-from builder.frameworks.nvidia_wheels import component
+from builder.host.network import Network
 from builder.lock.conda import NoSolution, solve_for_linux
-from builder.settings.network import Network
-from builder.tables import table_beside
-from builder.versions import release
+from builder.needs.nvidia_wheels import component
+from builder.support.tables import table_beside
+from builder.support.versions import release
 
 
 def resolve_devel(lock: Lock, network: Network) -> Devel:

@@ -1,13 +1,13 @@
 """Locks an image as a base that other images share, and what its spec and its variant add."""
 
+from builder.catalog.choices import Variant
 from builder.catalog.images import Image, catalog, short_name
 from builder.catalog.lock import Base, Lock
-from builder.choices import Variant
+from builder.host.network import Network
 from builder.lock.additions import resolve_additions
 from builder.lock.devel import devel_stack, resolve_devel
 from builder.lock.resolve import resolve
 from builder.project.dependencies import Dependencies
-from builder.settings.network import Network
 
 JUPYTER = "jupyterlab>=3"
 

@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import requests
 from pypi_simple import (
@@ -16,37 +13,20 @@ from pypi_simple import (
     PyPISimple,
     UnsupportedContentTypeError,
 )
-from requests.adapters import HTTPAdapter, Retry
 
-from builder.errors import Lacking
-from builder.settings.network import Network
+from builder.host.http import Session, cannot_read, open_session
+from builder.host.network import Network
 
-TIMEOUT = 60
 # By its path and not its host, so that a mirror counts too.
 PYTORCH_PATH = r"/whl(/nightly|/test)?(/cpu|/cu\d+)?/?$"
 
 
-class Index(requests.Session):
-    """A session with the host's proxy, CA and index logins."""
+class Index:
+    """The main package index and the further ones, as one."""
 
-    def __init__(self, network: Network, ca_bundle: Path) -> None:
-        super().__init__()
-        self.network, self.ca_bundle = network, ca_bundle
-        retries = HTTPAdapter(max_retries=Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504)))
-        self.mount("http://", retries)
-        self.mount("https://", retries)
-
-    def request(self, method: str | bytes, url: str | bytes, *arguments: Any, **options: Any) -> requests.Response:
-        target = urlsplit(str(url))
-        server = target.netloc.rpartition("@")[2]
-        for index in map(urlsplit, self.network.urls):
-            if index.username and (index.scheme, index.netloc.rpartition("@")[2]) == (target.scheme, server):
-                options["auth"] = (unquote(index.username), unquote(index.password or ""))
-        unverified = {server, target.hostname} & set(self.network.options.get("PIP_TRUSTED_HOST", "").split())
-        options |= {"verify": False if unverified else str(self.ca_bundle), "timeout": TIMEOUT}
-        if not requests.utils.should_bypass_proxies(str(url), self.network.proxies.get("no_proxy")):
-            options["proxies"] = {scheme: self.network.proxies.get(f"{scheme}_proxy") for scheme in ("http", "https")}
-        return super().request(method, url, *arguments, **options)
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.network = session.network
 
     def linux_wheels(self, project: str) -> list[DistributionPackage]:
         return [file for file in self.files(project) if is_linux_wheel(file.filename)]
@@ -61,7 +41,7 @@ class Index(requests.Session):
 
     def files_on(self, url: str, project: str) -> list[DistributionPackage]:
         try:
-            files = PyPISimple(url, session=self).get_project_page(project).packages
+            files = PyPISimple(url, session=self.session).get_project_page(project).packages
         except NoSuchProjectError:
             return []
         except requests.HTTPError as error:
@@ -88,10 +68,9 @@ def is_linux_wheel(filename: str) -> bool:
 
 
 @contextmanager
-def open_index(network: Network, what: str = "the package index") -> Iterator[Index]:
-    with network.ca_bundle() as bundle, Index(network, bundle) as index:
+def open_index(network: Network) -> Iterator[Index]:
+    with open_session(network, "the package index") as session:
         try:
-            yield index
-        except (requests.RequestException, UnsupportedContentTypeError) as error:
-            remedy = "Check the network, and the proxy and index settings."
-            raise Lacking(f"cannot read {what}", network.redact(str(error)), remedy) from None
+            yield Index(session)
+        except UnsupportedContentTypeError as error:
+            raise cannot_read("the package index", error, network) from None

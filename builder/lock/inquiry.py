@@ -7,15 +7,15 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 
-from builder.errors import BadInput
-from builder.fields import Frozen
-from builder.frameworks import FRAMEWORKS
+from builder.host.network import Network
 from builder.lock.cache import cached
 from builder.lock.index import Index, is_linux_wheel, open_index
 from builder.lock.release import NoSuchRelease, Release, listing, newest, pythons_of, read_release
 from builder.lock.requirement import Wanted, framework_of
 from builder.lock.wheel_file import read_wheel
-from builder.settings.network import Network
+from builder.needs.frameworks import FRAMEWORKS
+from builder.support.errors import BadInput
+from builder.support.fields import Frozen
 
 # A release can gain wheels, and a range a newer release.
 ANSWERS_LAST_SECONDS = 3600

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from builder.catalog.lock import Python, load
-from builder.locations import PYTHONS
+from builder.host.network import Network
 from builder.lock.conda import install, solve_for_linux
-from builder.settings.network import Network
+from builder.support.locations import PYTHONS
 
 # Older than any base's, so that one solution serves them all.
 GLIBC = "2.17"

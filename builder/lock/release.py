@@ -9,13 +9,13 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 from pypi_simple import DistributionPackage
 
-from builder.fields import Frozen
-from builder.frameworks.framework import Framework
-from builder.frameworks.needs import Needs
 from builder.lock.cache import cached
 from builder.lock.index import Index
 from builder.lock.remote_wheel import open_wheel
 from builder.lock.wheel_file import Reading, read_wheel
+from builder.needs.frameworks.framework import Framework
+from builder.needs.needs import Needs
+from builder.support.fields import Frozen
 
 OLDEST_PYTHON_MINOR = 6
 
@@ -74,7 +74,7 @@ def read_release(framework: Framework, project: str, wheels: list[DistributionPa
     file = max(wheels, key=lambda each: each.filename)
 
     def read() -> Reading:
-        return read_wheel(framework, file.filename, lambda: open_wheel(file.url, index))
+        return read_wheel(framework, file.filename, lambda: open_wheel(file.url, index.session))
 
     digest = file.digests.get("sha256")
     return Release(

@@ -8,9 +8,9 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from builder.errors import BadInput
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.framework import Framework
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.frameworks.framework import Framework
+from builder.support.errors import BadInput
 
 MAX_LENGTH = 200
 OTHER_NAMES = {"pytorch": "torch", "tf": "tensorflow", "ort": "onnxruntime", "onnx": "onnxruntime"}

@@ -10,10 +10,7 @@ from packaging.version import Version
 from builder.catalog.images import images_in
 from builder.catalog.lock import Lock
 from builder.catalog.spec import Spec
-from builder.errors import Lacking
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.needs import Needs
-from builder.locations import IMAGES
+from builder.host.network import Network
 from builder.lock import wheels
 from builder.lock.impossible import Impossible
 from builder.lock.index import Index, open_index
@@ -21,9 +18,12 @@ from builder.lock.python import pin_python
 from builder.lock.release import Listing, NoSuchRelease, Release, last_upload, listing, newest, pythons_of, read_release
 from builder.lock.stack_choice import base_for, choose_stack, stack_of_wheels
 from builder.lock.together import companions, disagreement, supplier
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.needs import Needs
 from builder.project.dependencies import PYTHONS
-from builder.settings.network import Network
-from builder.versions import agree, release
+from builder.support.errors import Lacking
+from builder.support.locations import IMAGES
+from builder.support.versions import agree, release
 
 # Long enough for a release's companions to be uploaded, too short for its dependencies to drift.
 SETTLING_TIME = timedelta(days=3)

@@ -6,13 +6,14 @@ from packaging.version import Version
 
 from builder.catalog.spec import Spec
 from builder.catalog.stack import Nvidia, NvidiaTensorRT, Portable, Stack, Wheel, bases, stacks
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.needs import Needs
-from builder.frameworks.nvidia_wheels import component
 from builder.gpus.drivers import lowest_driver
 from builder.gpus.faults import verdict_on_every_gpu
 from builder.lock.impossible import Impossible
-from builder.versions import agree, cudnn_serves, latest_up_to, release, series, tensorrt_serves
+from builder.needs.compatibility import cudnn_serves, tensorrt_serves
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.needs import Needs
+from builder.needs.nvidia_wheels import component
+from builder.support.versions import agree, latest_up_to, release, series
 
 # These report the first three numbers of their wheel's version.
 REPORTING = ("cublas", "cufft", "curand", "cusolver", "cusparse", "nccl")

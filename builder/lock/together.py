@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.needs import Needs
-from builder.frameworks.nvidia_wheels import component, components_of, wheel_of
-from builder.versions import cudnn_serves
+from builder.needs.compatibility import cudnn_serves
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.needs import Needs
+from builder.needs.nvidia_wheels import component, components_of, wheel_of
 
 
 def disagreement(needs: Mapping[str, Needs]) -> str | None:

@@ -14,12 +14,12 @@ import requests
 from packaging.utils import parse_wheel_filename
 from pydantic import ValidationError
 
-from builder.errors import BadInput
-from builder.fields import Frozen
-from builder.frameworks.distribution import Binary, Distribution
-from builder.frameworks.framework import Framework
-from builder.frameworks.needs import Needs
+from builder.needs.distribution import Binary, Distribution
+from builder.needs.frameworks.framework import Framework
+from builder.needs.needs import Needs
 from builder.probes.binary import describe
+from builder.support.errors import BadInput
+from builder.support.fields import Frozen
 
 MAX_TEXT = 4 << 20
 MAX_LIBRARY = 4 << 30

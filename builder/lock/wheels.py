@@ -19,13 +19,13 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from builder.catalog.lock import Lock
 from builder.catalog.stack import Wheel
-from builder.errors import Lacking
+from builder.host.network import Network
 from builder.lock.index import open_index, pytorch_indexes
 from builder.lock.python import temporary_python
 from builder.lock.release import by_version, first_upload
-from builder.logins import without_login
-from builder.settings.network import Network
-from builder.versions import release, series
+from builder.support.errors import Lacking
+from builder.support.secrets import without_login
+from builder.support.versions import release, series
 
 # The manylinux levels that uv can target. It has none between 2.17 and 2.28.
 GLIBC_MINORS = (17, 28, *range(31, 37))

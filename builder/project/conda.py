@@ -4,10 +4,10 @@ import re
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from builder.errors import BadInput
 from builder.project.dependencies import Dependencies
-from builder.tables import table_beside
-from builder.versions import series
+from builder.support.errors import BadInput
+from builder.support.tables import table_beside
+from builder.support.versions import series
 
 SPECIFICATION = re.compile(
     r"(?:[\w./:-]+::)?(?P<name>[\w.-]+)\s*(?P<version>(?:[<>=!~]*\s*[\w.*+!-]+\s*[,|]\s*)*[<>=!~]*\s*[\w.*+!-]+)?"

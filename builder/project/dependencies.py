@@ -9,8 +9,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from builder.errors import BadInput
-from builder.logins import LOGIN, without_login
+from builder.support.errors import BadInput
+from builder.support.secrets import LOGIN, without_login
 
 MAX_LENGTH = 1000
 MAX_REQUIREMENTS = 2000

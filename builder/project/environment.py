@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from builder.document import Document
 from builder.project.conda import add_conda
 from builder.project.dependencies import Dependencies
 from builder.project.requirements import add_line
+from builder.support.document import Document
 
 
 def read_environment(path: Path) -> Dependencies:

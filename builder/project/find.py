@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from builder.errors import BadInput
+from builder.needs.frameworks.names import framework_implied, framework_named
 from builder.project.dependencies import Dependencies
 from builder.project.environment import read_environment
-from builder.project.frameworks import framework_implied, framework_named
 from builder.project.requirements import read_requirements
 from builder.project.toml import read_toml
+from builder.support.errors import BadInput
 
 # In order of preference: an environment also names Python and CUDA.
 KINDS = (r".*(env|conda)[^/]*\.ya?ml", r"(?!image\.).*requirements.*\.(txt|in)", r"pipfile", r"pyproject\.toml")

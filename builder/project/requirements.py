@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from builder.errors import BadInput
-from builder.files import read_text
 from builder.project.conda import add_conda, is_export
 from builder.project.dependencies import ADDRESS, Dependencies
+from builder.support.errors import BadInput
+from builder.support.files import read_text
 
 MAX_FILES = 100
 OPTION = re.compile(r"(--[a-z-]+|-[a-z])[\s=]*(.*)", re.IGNORECASE)

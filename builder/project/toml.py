@@ -9,11 +9,11 @@ import tomli
 from packaging.specifiers import SpecifierSet
 from poetry.core.constraints.version import parse_constraint
 
-from builder.errors import BadInput
-from builder.files import read_text
+from builder.needs.frameworks.names import framework_named
 from builder.project.dependencies import Dependencies
-from builder.project.frameworks import framework_named
 from builder.project.requirements import add_line, read_requirements
+from builder.support.errors import BadInput
+from builder.support.files import read_text
 
 FOR_THE_GPU = r"gpu|cuda|^cu\d"
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from builder.diagnose.libraries import missing_cause
-from builder.suites.libraries import UNVERSIONED_NVRTC, Library
+from builder.needs.libraries import UNVERSIONED_NVRTC, Library
 from builder.suites.target import Target
 from builder.suites.verdicts import Failure
 

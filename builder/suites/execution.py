@@ -1,12 +1,11 @@
 """Work on the GPUs that a run was given."""
 
-from builder.diagnose.cuda import CudaStart
-from builder.diagnose.gpu import Survey
 from builder.gpus.cards import capability_of
+from builder.gpus.cuda import CudaStart, Device
 from builder.gpus.drivers import lowest_driver
 from builder.gpus.fit import Software, failing_features, fit_of
-from builder.report import Device
-from builder.suites.libraries import Library, cudnn_of
+from builder.gpus.nvml import Survey
+from builder.needs.libraries import Library, cudnn_of
 from builder.suites.probing import Prober
 from builder.suites.target import Target
 from builder.suites.work import Performance, perform

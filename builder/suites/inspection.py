@@ -8,12 +8,11 @@ from functools import cached_property
 from itertools import permutations
 from typing import Any
 
-from builder.diagnose.gpu import why_no_gpu
+from builder.catalog.labels import Pins
 from builder.engine.container import CannotStart
-from builder.errors import BadInput, Fault
-from builder.frameworks import FRAMEWORKS
+from builder.gpus.nvml import why_no_gpu
 from builder.gpus.selection import Selection
-from builder.labels import Pins
+from builder.needs.frameworks import FRAMEWORKS
 from builder.suites.execution import Execution
 from builder.suites.installed import Installed, find_frameworks
 from builder.suites.places import NoGpu, Place, Subject
@@ -21,6 +20,7 @@ from builder.suites.probing import ProbeDied, Prober
 from builder.suites.pythons import probers
 from builder.suites.target import Target
 from builder.suites.together import compute_together
+from builder.support.errors import BadInput, Fault
 
 
 @dataclass(frozen=True)

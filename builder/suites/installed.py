@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.distribution import Binary, Distribution
-from builder.frameworks.framework import Framework
-from builder.frameworks.needs import Needs
+from builder.needs.distribution import Binary, Distribution
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.frameworks.framework import Framework
+from builder.needs.needs import Needs
 from builder.suites.probing import ProbeDied, Prober
 
 

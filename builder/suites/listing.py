@@ -3,10 +3,10 @@
 import posixpath
 from dataclasses import dataclass
 
-from builder.errors import Fault
+from builder.needs.libraries import nvrtc_of
 from builder.suites.inspection import Inspection
-from builder.suites.libraries import nvrtc_of
 from builder.suites.probing import ProbeDied
+from builder.support.errors import Fault
 
 
 @dataclass(frozen=True)

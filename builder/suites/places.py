@@ -15,14 +15,14 @@ from typing import Any, Protocol
 import docker
 import pynvml
 
-from builder.diagnose.gpu import Survey, why_no_gpu
 from builder.engine import jit_cache
 from builder.engine.capabilities import capabilities_of
 from builder.engine.client import PLATFORM, LocalImage
 from builder.engine.container import CannotStart, Container, Output, start
-from builder.errors import BadInput, Lacking
+from builder.gpus.nvml import Survey, why_no_gpu
 from builder.gpus.selection import Selection
-from builder.locations import PROBES
+from builder.support.errors import BadInput, Lacking
+from builder.support.locations import PROBES
 
 PACKAGE = "builder_probes"
 # An error that only names libnvidia-ml.so can also be about the image's own copy, which is the image's fault.

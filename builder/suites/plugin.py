@@ -8,14 +8,14 @@ from typing import Any
 import pytest
 from testinfra.host import Host
 
+from builder.catalog.report import FEATURES
 from builder.engine.client import connect, local_image
-from builder.errors import BadInput, BuilderError
 from builder.gpus.selection import parse_selection
-from builder.report import FEATURES
 from builder.suites.execution import Execution
 from builder.suites.inspection import Inspection, Wishes, inspect
 from builder.suites.places import InImage, OnThisMachine, Subject
 from builder.suites.target import Target
+from builder.support.errors import BadInput, BuilderError
 
 INSPECTION = pytest.StashKey[Inspection]()
 SUITES = ("packages", "loader", "libraries", "compilers", "framework", "variants", "execution")

@@ -8,15 +8,15 @@ from unittest.mock import patch
 
 import pytest
 
+from builder.catalog.report import Check, Report
 from builder.diagnose.explain import explain_text
-from builder.records import remember
-from builder.report import Check, Report
 from builder.suites import plugin
 from builder.suites.execution import Execution
 from builder.suites.inspection import Inspection, Wishes, inspect
 from builder.suites.places import Subject
 from builder.suites.probing import ProbeDied
 from builder.suites.verdicts import Failure, Lack
+from builder.workflows.records import remember
 
 OnCheck = Callable[[Check], None]
 

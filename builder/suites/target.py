@@ -7,15 +7,15 @@ from concurrent.futures import Executor, Future
 from functools import cached_property
 from typing import Any, NoReturn
 
-from builder.frameworks import FRAMEWORKS
-from builder.frameworks.needs import Needs
-from builder.labels import Pins
+from builder.catalog.labels import Pins
+from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.libraries import BUILDER_RESOURCE, Library, cuda_libraries, cudnn_of, tensorrt_libraries
+from builder.needs.needs import Needs
 from builder.suites.installed import Installed
-from builder.suites.libraries import BUILDER_RESOURCE, Library, cuda_libraries, cudnn_of, tensorrt_libraries
 from builder.suites.probing import Answer, ProbeDied, Prober
 from builder.suites.verdicts import Failure, Lack, skip
 from builder.suites.work import Performance, perform
-from builder.versions import release
+from builder.support.versions import release
 
 
 class Target:

@@ -9,12 +9,12 @@ from typing import NoReturn
 import pytest
 from testinfra.host import Host
 
-from builder.frameworks.framework import Tool
-from builder.suites.libraries import Library, nvrtc_of
+from builder.needs.frameworks.framework import Tool
+from builder.needs.libraries import Library, nvrtc_of
 from builder.suites.plugin import Note
 from builder.suites.target import Target
 from builder.suites.verdicts import Failure, Lack
-from builder.versions import agree
+from builder.support.versions import agree
 
 # Every ptxas from CUDA 10 to 13 knows this PTX version and this GPU.
 KERNEL = ".version 6.3\n.target sm_75\n.address_size 64\n.visible .entry nothing() { ret; }\n"

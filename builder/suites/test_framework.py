@@ -12,7 +12,7 @@ from builder.suites.probing import ProbeDied
 from builder.suites.target import Target
 from builder.suites.verdicts import Failure, skip
 from builder.suites.workload import TOLERANCE, jobs
-from builder.versions import agree, release
+from builder.support.versions import agree, release
 
 
 @pytest.mark.check("framework", "loads")

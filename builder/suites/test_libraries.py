@@ -5,13 +5,14 @@ from typing import NoReturn
 
 import pytest
 
+from builder.needs.compatibility import cudnn_serves, tensorrt_serves
+from builder.needs.libraries import Library, cudnn_of
 from builder.suites.blame import absence, blame, copies_of, disguised
 from builder.suites.inspection import Inspection
-from builder.suites.libraries import Library, cudnn_of
 from builder.suites.plugin import Note
 from builder.suites.target import Target
 from builder.suites.verdicts import Failure, Lack, skip
-from builder.versions import agree, cudnn_serves, release, tensorrt_serves
+from builder.support.versions import agree, release
 
 
 @pytest.mark.check("library", "loads")

@@ -8,12 +8,12 @@ from typing import Any
 import pytest
 from testinfra.host import Host
 
-from builder.locations import PROBES
 from builder.suites.plugin import Note
 from builder.suites.probing import ProbeDied
 from builder.suites.target import Target
 from builder.suites.verdicts import Failure
-from builder.versions import series
+from builder.support.locations import PROBES
+from builder.support.versions import series
 
 
 def is_variant(name: str) -> Callable[[Target], bool]:

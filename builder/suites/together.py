@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from builder.suites.libraries import Library
+from builder.needs.libraries import Library
 from builder.suites.target import Target
 from builder.suites.workload import jobs
 

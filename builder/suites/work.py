@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from builder.frameworks.framework import Framework
+from builder.needs.frameworks.framework import Framework
 from builder.probes.workload import BEGINS
 from builder.suites.probing import ProbeDied, Prober
 from builder.suites.verdicts import Failure, skip

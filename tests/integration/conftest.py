@@ -2,7 +2,7 @@ import docker
 import pytest
 
 from builder.engine.bases import Bases
-from builder.settings.network import Network
+from builder.host.network import Network
 from tests.command import REPOSITORY, TF28, TF214
 from tests.integration.engine import build, quiet_progress
 from tests.podman import fetch_podman, service

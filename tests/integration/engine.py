@@ -11,12 +11,12 @@ from pathlib import Path
 from rich.console import Console
 
 from builder.catalog.images import find_one
-from builder.context import context
 from builder.engine.build import build_image
 from builder.engine.container import OWNER
 from builder.engine.steps import Job
-from builder.progress import Progress
-from builder.settings.network import Network
+from builder.host.network import Network
+from builder.render.context import context
+from builder.support.progress import Progress
 from tests.command import TF28, builder, by_id, having
 
 FOREIGN = 'LABEL builder.lock=""'

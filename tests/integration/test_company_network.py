@@ -9,7 +9,7 @@ from rattler import Channel
 
 from builder.engine.bootstrap import bootstrap
 from builder.engine.route import needs_host_network
-from builder.settings.network import Network
+from builder.host.network import Network
 from tests.command import REPOSITORY, TF28, builder, copy_of, miss_cache, only_small_downloads
 from tests.integration.engine import assert_no_trace, build, line_of, shell
 from tests.servers import PASSWORD, Handler, Proxy, closed_address, mirror_of, serve

@@ -7,8 +7,8 @@ import time
 import pytest
 
 from builder.diagnose.explain import explain_failure
-from builder.errors import Lacking
-from builder.settings.network import Network
+from builder.host.network import Network
+from builder.support.errors import Lacking
 from tests.command import REPOSITORY, ROOT, TF28, builder, copy_of, miss_cache, shrink, start, wait_until
 from tests.integration.engine import build, containers_of, shell
 from tests.servers import Handler, Stalling, closed_address, serve

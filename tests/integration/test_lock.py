@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from builder.catalog.images import catalog
+from builder.host.network import Network
 from builder.lock.python import solve
-from builder.settings.network import Network
 from tests.command import ROOT, TF28, TF214, builder, copy_of
 
 

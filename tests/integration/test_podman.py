@@ -13,15 +13,15 @@ import pytest
 from rich.console import Console
 
 from builder.catalog.images import find_one
+from builder.catalog.report import Check, Report
 from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.bootstrap import import_base
 from builder.engine.build import build_image
 from builder.engine.client import tag_image
 from builder.engine.steps import Job
-from builder.errors import Fault
-from builder.progress import Progress
-from builder.records import remember
-from builder.report import Check, Report
+from builder.support.errors import Fault
+from builder.support.progress import Progress
+from builder.workflows.records import remember
 from tests.command import REPOSITORY, TF28, builder, copy_of
 from tests.podman import GPUS
 from tests.registry import running

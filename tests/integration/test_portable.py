@@ -13,11 +13,11 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from builder.catalog.images import find_one
-from builder.diagnose.gpu import why_no_gpu
+from builder.catalog.labels import Pins
 from builder.engine.client import local_image
-from builder.frameworks import FRAMEWORKS
-from builder.labels import Pins
-from builder.settings.network import Network
+from builder.gpus.nvml import why_no_gpu
+from builder.host.network import Network
+from builder.needs.frameworks import FRAMEWORKS
 from builder.suites import test_loader
 from builder.suites.inspection import Wishes, inspect
 from builder.suites.places import InImage

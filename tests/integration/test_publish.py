@@ -9,8 +9,8 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
 from builder.catalog.images import find_one
-from builder.records import remember
-from builder.report import Check, Report
+from builder.catalog.report import Check, Report
+from builder.workflows.records import remember
 from tests.command import REPOSITORY, TF28, builder, copy_of, only_small_downloads, shrink, start, wait_until
 from tests.integration.engine import build
 from tests.servers import PASSWORD

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from builder.settings.network import Network
+from builder.host.network import Network
 from tests.command import REPOSITORY, ROOT, TF28, TF214, by_id, checks, having
 from tests.integration.engine import assert_proven_with_tensorrt, build, changed, shell
 from tests.stand_in.start import stand_in

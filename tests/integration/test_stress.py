@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from builder.catalog.images import find_one
-from builder.store import store
+from builder.workflows.locks import store
 from tests.command import TF28, builder, copy_of, only_small_downloads, start, wait_until
 from tests.integration.engine import build, shell
 from tests.servers import Stalling, serve

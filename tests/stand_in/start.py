@@ -13,8 +13,8 @@ import trustme
 import yaml
 
 from builder.catalog.images import find_one
+from builder.catalog.stack import DEBIAN_IMAGE
 from builder.lock.devel import devel_stack
-from builder.render import DEBIAN_IMAGE
 from tests.integration.engine import build_dockerfile
 from tests.servers import PrivateFiles, serve
 

@@ -6,16 +6,18 @@ import sys
 
 import pytest
 
+from builder.catalog.choices import FLAVORS
 from builder.catalog.glance import glance
 from builder.catalog.images import Image, catalog, find
 from builder.catalog.lock import load
-from builder.choices import FLAVORS
+from builder.catalog.stored_report import Proof
 from builder.cli import COMMANDS
 from builder.cli import builder as command_line
 from builder.cli.entry import entry
-from builder.frameworks import FRAMEWORKS
-from builder.proof import Proof, recipe_digest
-from builder.versions import cudnn_serves, series, tensorrt_serves
+from builder.needs.compatibility import cudnn_serves, tensorrt_serves
+from builder.needs.frameworks import FRAMEWORKS
+from builder.support.versions import series
+from builder.workflows.fingerprint import recipe_digest
 from tests.command import ROOT, SHAPES, TF28, TF214, builder, copy_of
 
 

@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from builder.catalog.images import catalog, find_one
+from builder.host.network import Network
 from builder.lock.index import open_index
-from builder.publish.news import new_releases
-from builder.settings.network import Network
+from builder.workflows.outdated import new_releases
 from tests.command import ROOT, TF28, TF214, builder, copy_of
 from tests.index import index_of, tensorflow
 from tests.servers import EveryTag, serve

@@ -7,9 +7,9 @@ import tarfile
 
 import pytest
 
-from builder.errors import Lacking
+from builder.host.network import Network
 from builder.lock.conda import NoSolution, install, solve_for_linux
-from builder.settings.network import Network
+from builder.support.errors import Lacking
 from tests.command import ROOT, start, wait_until
 from tests.servers import Stalling, serve
 

@@ -9,7 +9,7 @@ import pytest
 
 from builder.engine.client import connect
 from builder.engine.container import Container, Output
-from builder.errors import Lacking
+from builder.support.errors import Lacking
 from tests.servers import Handler, serve
 
 LONG = bytes(range(256)) * 1000

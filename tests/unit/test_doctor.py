@@ -7,15 +7,17 @@ from dataclasses import replace
 import pytest
 
 from builder.catalog.images import find_one
-from builder.diagnose.gpu import Gpu, Survey
-from builder.doctor import engine, facts, host, software
-from builder.doctor.facts import Toolkit
+from builder.diagnose.links import host, software
+from builder.diagnose.links.machine import Machine
 from builder.engine.capabilities import Capabilities
 from builder.gpus.fit import Software
+from builder.gpus.nvml import Gpu, Survey
+from builder.workflows.doctor import engine, facts
+from builder.workflows.doctor.facts import ContainerHost, Toolkit
 from tests.command import builder
 
 NO_NVML = Survey(None, None, (), 12, "NVML Shared Library Not Found")
-BARE = facts.Machine("Linux", (), None, False, False, NO_NVML, None, "no Docker engine answers", Toolkit(), None)
+BARE = Machine("Linux", (), None, False, False, NO_NVML, None, None)
 
 
 def doctor(status, **variables):
@@ -116,8 +118,8 @@ def test_gpu_that_does_not_answer_is_named_beside_the_others(driver, lost):
 
 
 def test_toolkit_is_an_error_only_for_an_image():
-    machine = replace(BARE, engine=Capabilities("Docker", "28.0", "amd64", "classic"))
-    assert [engine.containers(machine, needed).status for needed in (False, True)] == ["warning", "broken"]
+    bare = ContainerHost(Capabilities("Docker", "28.0", "amd64", "classic"), Toolkit())
+    assert [engine.containers(BARE, bare, needed).status for needed in (False, True)] == ["warning", "broken"]
 
 
 HOOK, CDI = Toolkit(has_runtime_hook=True), Toolkit(has_cdi_hook=True, has_cdi_devices=True)
@@ -148,7 +150,7 @@ def test_engine_is_judged_by_its_system_and_version(system, version, info, toolk
     components = [{"Name": "Podman Engine" if "podman" in version else "Engine"}]
     answer = {"Version": version.split()[-1], "Components": components}
     found = Capabilities.read(answer, info, "http+docker://localhost")
-    assert engine.containers(replace(BARE, system=system, engine=found, toolkit=toolkit), True).status == status
+    assert engine.containers(replace(BARE, system=system), ContainerHost(found, toolkit), True).status == status
 
 
 def test_only_a_cdi_specification_of_nvidias_gpus_counts(tmp_path):

@@ -6,14 +6,14 @@ import subprocess
 
 import pytest
 
+from builder.catalog.choices import FLAVORS
 from builder.catalog.images import catalog, find_one
 from builder.catalog.lock import Base, Devel
-from builder.choices import FLAVORS
-from builder.locations import INSTALL_SCRIPTS
-from builder.render import STUB_FOLDER, dockerfile
+from builder.render.dockerfile import STUB_FOLDER, dockerfile
 from builder.suites.backend import host_of
 from builder.suites.places import OnThisMachine
 from builder.suites.test_compilers import why_lcuda_fails
+from builder.support.locations import INSTALL_SCRIPTS
 
 TORCH = "torch-2.4-cuda12.1"
 

@@ -14,10 +14,10 @@ from builder.engine.client import connect, local_image
 from builder.engine.container import CannotStart
 from builder.engine.pull import pull_error
 from builder.gpus.selection import Selection
-from builder.pipeline import Built
-from builder.records import was_made
+from builder.host.state import was_made
 from builder.suites.places import InImage, NoGpu
-from builder.sweep import sweep
+from builder.workflows.build import Built
+from builder.workflows.sweep import sweep
 from tests.command import TF28, builder, copy_of
 from tests.played_engine import BUILT, CONTAINERD, ROOTLESS, playing
 from tests.servers import closed_address

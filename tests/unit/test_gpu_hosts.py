@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from builder.catalog.images import find_one
+from builder.gpus.cuda import Device
 from builder.gpus.fit import Software
-from builder.report import Device
 from builder.suites import execution
 from tests.command import builder
 

@@ -6,16 +6,17 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from builder.catalog.fit import fit
 from builder.catalog.images import catalog, find_one
 from builder.diagnose.causes import causes
-from builder.errors import BadInput
 from builder.gpus.cards import capability_of, written
 from builder.gpus.drivers import lowest_driver
 from builder.gpus.faults import known_faults
-from builder.gpus.fit import Software, failing_features, fit, fit_of, generations
+from builder.gpus.fit import Software, failing_features, fit_of, generations
 from builder.lock.stack_choice import choose_stack
 from builder.suites.workload import jobs
-from builder.versions import release
+from builder.support.errors import BadInput
+from builder.support.versions import release
 from tests.command import ROOT, TF28, builder, copy_of
 
 LOCKS = [image.current_lock() for image in catalog()]

@@ -6,10 +6,10 @@ from datetime import date
 import pytest
 from packaging.requirements import Requirement
 
-from builder.init.history import History
+from builder.host.network import Network
 from builder.lock import wheels
 from builder.lock.index import open_index
-from builder.settings.network import Network
+from builder.workflows.init.history import History
 from tests.command import builder
 from tests.index import index_of, pytorch_index_of, wheel
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from builder.locations import INSTALL_SCRIPTS
+from builder.support.locations import INSTALL_SCRIPTS
 from tests.servers import Handler, serve
 
 DATA = bytes(range(256)) * 1000

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.errors import BadInput
-from builder.frameworks.nvidia_wheels import component, components, lowest
 from builder.lock.requirement import Wanted
+from builder.needs.nvidia_wheels import component, components, lowest
 from builder.probes.binary import FAT_BINARY, gpu_code
+from builder.support.errors import BadInput
 from tests.command import builder
 from tests.index import index_of, tensorflow, wheel
 

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from builder.locations import INSTALL_SCRIPTS, PROBES
 from builder.probes.elf import DT_RUNPATH, DT_SONAME, dynamic_strings
 from builder.probes.shim import _library, load_shim
+from builder.support.locations import INSTALL_SCRIPTS, PROBES
 
 
 @pytest.mark.parametrize("path", sorted(PROBES.glob("*.py")), ids=lambda path: path.name)

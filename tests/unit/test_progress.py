@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from builder.progress import Progress
+from builder.support.progress import Progress
 
 
 def shown(tmp_path, terminal):

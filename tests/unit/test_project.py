@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.errors import BadInput
 from builder.project.conda import add_conda
 from builder.project.dependencies import Dependencies
 from builder.project.find import read_project
 from builder.project.requirements import add_line
+from builder.support.errors import BadInput
 
 REQUIREMENTS = """\
 --extra-index-url https://me:hunter22@m.invalid/simple  # ours

@@ -83,7 +83,7 @@ def registry(tmp_path):
 @pytest.fixture
 def promote(registry, tmp_path, monkeypatch):
     # Loading the public authorities for each connection would take most of the time.
-    monkeypatch.setattr("builder.settings.network.public_roots", lambda: "")
+    monkeypatch.setattr("builder.host.network.public_roots", lambda: "")
 
     def run(entry, status=0, store=None, **variables):
         config = {"credsStore": store} if store else {"auths": {registry.address: entry}}

@@ -7,10 +7,10 @@ import trustme
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.errors import BadInput
-from builder.settings.certificates import public_roots
-from builder.settings.clients import conda_forge_address
-from builder.settings.network import Network
+from builder.host.certificates import public_roots
+from builder.host.clients import conda_forge_address
+from builder.host.network import Network
+from builder.support.errors import BadInput
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from builder.catalog.images import Image
 from builder.catalog.spec import Spec
-from builder.document import Document
-from builder.errors import BadInput
+from builder.support.document import Document
+from builder.support.errors import BadInput
 
 CLEAN = 'format: 1\nframeworks:\n  tensorflow: 2.8.4\npython: "3.10"\n'
 

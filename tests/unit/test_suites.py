@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from builder.catalog.report import Check, Report
 from builder.cli import report_files
-from builder.diagnose.gpu import Gpu, Survey
 from builder.engine.capabilities import Capabilities
 from builder.engine.gpu_request import device_request
-from builder.errors import BadInput
+from builder.gpus.nvml import Gpu, Survey
 from builder.gpus.selection import Selection, parse_selection
-from builder.report import Check, Report
 from builder.suites.pythons import wrapper_in
 from builder.suites.workload import TOLERANCE, jobs
+from builder.support.errors import BadInput
 
 
 @pytest.mark.parametrize(

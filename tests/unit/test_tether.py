@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from builder.engine.tether import tethered
+from builder.support.process import tethered
 
 # The program has a silent child of its own, which holds the pipe `alive` open.
 OWNER = """
 import os, sys
-from builder.engine.tether import tethered
+from builder.support.process import tethered
 with tethered(["sh", "-c", 'sleep 600 >"$0" & echo started; wait', sys.argv[1]], os.environ) as process:
     for line in process.stdout:
         print(line, flush=True)

@@ -4,8 +4,8 @@ import pytest
 import requests
 
 from builder.catalog.stack import AptPackage
-from builder.registry import has_tag
-from builder.verify.apt import Repositories, Step, parse_index
+from builder.host.registry import has_tag
+from builder.lock.verify.apt import Repositories, Step, parse_index
 from tests.servers import Handler, serve
 
 INDEX = """Package: libcublas-12-3

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.versions import agree, cudnn_serves, series, tensorrt_serves
+from builder.needs.compatibility import cudnn_serves, tensorrt_serves
+from builder.support.versions import agree, series
 
 triples = st.tuples(*[st.integers(0, 12)] * 3)
 

@@ -1,0 +1,17 @@
+"""The ways in which one image can be built, and how its tag tells them."""
+
+from typing import Literal, get_args
+
+Flavor = Literal["nvidia", "portable"]
+FLAVORS: tuple[Flavor, ...] = get_args(Flavor)
+Variant = Literal["runtime", "devel", "jupyter"]
+VARIANTS: tuple[Variant, ...] = get_args(Variant)
+Backend = Literal["buildkit", "sdk"]
+BACKENDS: tuple[Backend, ...] = get_args(Backend)
+# Where an engine keeps its images. Each measures their size in its own way.
+Store = Literal["classic", "containerd", "podman"]
+
+
+def tag_name(name: str, flavor: str, variant: str) -> str:
+    """It leaves out the defaults."""
+    return "-".join([name, *(each for each in (variant, flavor) if each not in ("runtime", "nvidia"))])

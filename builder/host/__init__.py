@@ -1,0 +1,1 @@
+"""This machine's proxy, certificates, HTTP client and folders."""

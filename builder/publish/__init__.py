@@ -1,1 +1,0 @@
-"""Prebuilt images: publishing and fetching them, listing their contents, and feeding CI."""

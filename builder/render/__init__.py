@@ -1,0 +1,1 @@
+"""From a lock to a Dockerfile and its context, with no network and no engine."""

@@ -1,1 +1,0 @@
-"""How this host reaches the network: its proxy, CA, package indexes and mirrors."""

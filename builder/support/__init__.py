@@ -1,0 +1,1 @@
+"""Errors, files, YAML, versions, processes and progress. Nothing here knows of CUDA."""

@@ -1,0 +1,16 @@
+"""Where the data that ships with builder is, in a wheel and in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+IMAGES = _ROOT / "images"
+STACKS = IMAGES / "stacks"
+BASES = IMAGES / "bases.yaml"
+PYTHONS = IMAGES / "pythons"
+TEMPLATES = _ROOT / "dockerfiles.j2"
+INSTALL_SCRIPTS = TEMPLATES / "install"
+EXTEND_SCRIPTS = TEMPLATES / "extend"
+PROBES = _PACKAGE / "probes"
+CHECKING_CODE = (PROBES, _PACKAGE / "suites", _PACKAGE / "needs")

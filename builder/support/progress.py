@@ -1,0 +1,91 @@
+"""Shows the steps of a build as they run, and keeps all of their output in a log."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+
+@dataclass
+class _Running:
+    began: float = field(default_factory=time.monotonic)
+    latest: str = ""
+    spinner: Spinner = field(default_factory=lambda: Spinner("dots"))
+
+
+class Progress:
+    """A live list on a terminal; elsewhere a plain line when a step begins and when it ends. Steps may overlap."""
+
+    def __init__(self, console: Console, log_path: Path, redact: Callable[[str], str]) -> None:
+        self._console, self._redact, self.log_path = console, redact, log_path
+        self._log = log_path.open("ab", buffering=0)
+        self._running: dict[str, _Running] = {}
+        self._live = Live(console=console, get_renderable=self._running_steps, transient=True, redirect_stdout=False)
+
+    def __enter__(self) -> "Progress":
+        if self._console.is_interactive:
+            self._live.start(refresh=True)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._live.is_started:
+            self._live.stop()
+        self._log.close()
+
+    @contextmanager
+    def step(self, title: str) -> Iterator[None]:
+        self.begin(title)
+        try:
+            yield
+        except Exception:
+            self.end(title, "failed")
+            raise
+        self.end(title)
+
+    def begin(self, title: str) -> None:
+        self._running[title] = _Running()
+        self._write(f"== {title}")
+        if not self._console.is_interactive:
+            self._print(Text(f"start   {title}"))
+
+    def end(self, title: str, outcome: str = "done", seconds: float | None = None) -> None:
+        """Does nothing for a step that is not running."""
+        if step := self._running.pop(title, None):
+            colour = {"failed": "red", "absent": "yellow"}.get(outcome, "green")
+            seconds = time.monotonic() - step.began if seconds is None else seconds
+            self._print(Text.assemble((f"{outcome:8}", colour), title, (f"  {seconds:.1f} s", "dim")))
+
+    def line(self, text: str, title: str | None = None) -> None:
+        """Output of the step with this title, or else of the last to begin."""
+        text = self._redact(text)
+        self._write(text)
+        if step := self._running.get(title or next(reversed(self._running), "")):
+            step.latest = text.strip() or step.latest
+
+    def note(self, text: str) -> None:
+        self.line(text)
+        self._print(Text.assemble(("note    ", "yellow"), self._redact(text)))
+
+    def _write(self, line: str) -> None:
+        try:
+            self._log.write(f"{line}\n".encode(errors="replace"))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self.log_path)) from None
+
+    def _print(self, text: Text) -> None:
+        self._console.print(text, soft_wrap=True)
+
+    def _running_steps(self) -> Group:
+        # A copy, since another thread draws.
+        steps = dict(self._running)
+        for title, step in steps.items():
+            text = Text.assemble(f"      {title}", (f"  {time.monotonic() - step.began:.0f} s  {step.latest}", "dim"))
+            text.truncate(self._console.width - 2, overflow="ellipsis")
+            step.spinner.update(text=text)
+        return Group(*(step.spinner for step in steps.values()))

@@ -1,0 +1,97 @@
+"""Builds and checks many images on a small disk, and keeps a report beside each so that it can resume."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
+
+import docker
+
+from builder.catalog.choices import Flavor
+from builder.catalog.images import Image
+from builder.catalog.lock import Lock
+from builder.catalog.report import Check
+from builder.catalog.stored_report import Proof, stored_proof, write_proof
+from builder.engine.build_cache import release_removed_images
+from builder.engine.capabilities import capabilities_of
+from builder.engine.client import tag_image
+from builder.render.dockerfile import dockerfile
+from builder.support.errors import Fault
+from builder.workflows.build import Built
+from builder.workflows.fingerprint import is_current, recipe_digest
+
+# Not the user's, so that removing an image never takes one of their tags.
+REPOSITORY = "builder-sweep"
+
+Build = Callable[[Image, Lock], Built]
+
+
+def pending(locks: dict[Image, Lock], flavor: Flavor, again: bool) -> dict[Image, Lock]:
+    """Those with no passing report of today's recipe."""
+
+    def is_proven(image: Image) -> bool:
+        proof = stored_proof(image, flavor)
+        return bool(proof and proof.passed and is_current(proof, image, locks[image]))
+
+    return {image: lock for image, lock in in_layer_order(locks, flavor).items() if again or not is_proven(image)}
+
+
+def in_layer_order(locks: dict[Image, Lock], flavor: Flavor) -> dict[Image, Lock]:
+    """Images that begin with the same layers are neighbours."""
+
+    def final_stage(image: Image) -> str:
+        return dockerfile(image.name, locks[image], flavor).rpartition("\nFROM ")[2]
+
+    return {image: locks[image] for image in sorted(locks, key=final_stage)}
+
+
+def sweep(api: docker.APIClient, locks: dict[Image, Lock], flavor: Flavor, build: Build) -> Iterator[Proof]:
+    for image, built, checks in build_in_turn(api, locks, flavor, build):
+        proof = Proof(
+            format=1,
+            name=image.name,
+            flavor=flavor,
+            recipe=recipe_digest(image, locks[image], flavor),
+            day=date.today(),
+            size=built.size if built else None,
+            store=capabilities_of(api).store,
+            checks=checks,
+        )
+        write_proof(image, proof)
+        yield proof
+
+
+def build_in_turn(
+    api: docker.APIClient, locks: dict[Image, Lock], flavor: Flavor, build: Build
+) -> Iterator[tuple[Image, Built | None, tuple[Check, ...]]]:
+    """Each image is on the engine until the next has been built."""
+    previous = None
+    try:
+        for image, lock in locks.items():
+            built, checks = _attempt(build, image, lock)
+            if built:
+                # Even a failed one: removing it by its id would take a user's tag of it as well.
+                tag = image.tag(REPOSITORY, flavor)
+                tag_image(api, built.id, tag)
+                # Only now, so that the layers that the two share are never built twice.
+                _remove(api, previous)
+                previous = tag
+            yield image, built, checks
+    finally:
+        _remove(api, previous)
+
+
+def _attempt(build: Build, image: Image, lock: Lock) -> tuple[Built | None, tuple[Check, ...]]:
+    try:
+        built = build(image, lock)
+    except Fault as fault:
+        # A report is committed, so it leaves out this machine's path of the log.
+        return None, (Check("build", "failed", str(fault).partition("\n  Full log")[0], "loads"),)
+    return built, built.report.checks if built.report else ()
+
+
+def _remove(api: docker.APIClient, tag: str | None) -> None:
+    # The engine refuses where a container uses it.
+    if tag:
+        with suppress(docker.errors.APIError):
+            api.remove_image(tag)
+            release_removed_images(api)
