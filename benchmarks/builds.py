@@ -19,7 +19,7 @@ from measure import BUILDER, Run, heading, median_seconds, row, run
 from builder.catalog.stack import DEBIAN_IMAGE
 from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.buildkit import find_buildx
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.workflows.prune import engine_bytes
 
 HERE = Path(__file__).parent
@@ -58,7 +58,7 @@ def baselines_context(folder: Path) -> Path:
     (context := folder / "baseline").mkdir()
     shutil.copy(folder / "programs/bin/micromamba", context)
     shutil.copy(HERE / "baseline.Dockerfile", context / "Dockerfile")
-    with Network.of_host().ca_bundle() as roots:
+    with NetworkSettings.of_host().ca_bundle() as roots:
         shutil.copy(roots, context / "roots.pem")
     return context
 

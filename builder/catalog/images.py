@@ -31,7 +31,7 @@ from builder.support.versions import series
 
 
 @dataclass(frozen=True)
-class Image:
+class ImageDefinition:
     path: Path
 
     @property
@@ -47,7 +47,7 @@ class Image:
         return self.document.parse(Spec, self._inherited)
 
     @cached_property
-    def parent(self) -> "Image | None":
+    def parent(self) -> "ImageDefinition | None":
         data = self.document.data()
         if not isinstance(data, dict) or not isinstance(name := data.get("extends"), str):
             return None
@@ -120,33 +120,33 @@ def short_name(lock: Lock, whole_versions: bool = False) -> str:
     return "".join(f"{FRAMEWORKS[key].short_name}-{each}-" for key, each in versions.items()) + f"cuda{lock.stack.cuda}"
 
 
-def images_in(folder: Path) -> list[Image]:
-    return list(map(Image, specs_in(folder).values()))
+def images_in(folder: Path) -> list[ImageDefinition]:
+    return list(map(ImageDefinition, specs_in(folder).values()))
 
 
-def catalog() -> list[Image]:
-    return list(map(Image, catalog_specs().values()))
+def catalog() -> list[ImageDefinition]:
+    return list(map(ImageDefinition, catalog_specs().values()))
 
 
-def find(patterns: Iterable[str]) -> list[Image]:
-    found: list[Image] = []
+def find(patterns: Iterable[str]) -> list[ImageDefinition]:
+    found: list[ImageDefinition] = []
     for pattern in patterns:
         if not (specs := matching(pattern)):
             raise unknown(pattern)
-        found += [image for image in map(Image, specs) if image not in found]
+        found += [image for image in map(ImageDefinition, specs) if image not in found]
     return found
 
 
-def named_or_all(patterns: Sequence[str]) -> list[Image]:
+def named_or_all(patterns: Sequence[str]) -> list[ImageDefinition]:
     return find(patterns) if patterns else catalog()
 
 
-def named_or_own(patterns: Sequence[str]) -> list[Image]:
+def named_or_own(patterns: Sequence[str]) -> list[ImageDefinition]:
     """With no pattern: the images in images/ of this folder, or else the catalog."""
     return find(patterns) if patterns else images_in(own_folder()) or catalog()
 
 
-def find_one(pattern: str) -> Image:
+def find_one(pattern: str) -> ImageDefinition:
     images = find([pattern])
     if len(images) > 1:
         raise BadInput(f"{pattern} matches {len(images)} images", f"Name one, such as {images[0].name}.")

@@ -43,7 +43,7 @@ def _short(digest: str) -> str:
 
 
 @dataclass(frozen=True)
-class Pins:
+class ImageLabels:
     """Reads the labels back. Every answer is None for an image that builder did not make."""
 
     labels: Mapping[str, str]
@@ -56,9 +56,9 @@ class Pins:
         whole = {"libcudnn": "cudnn", "libnvinfer": "tensorrt"}
         return self.get(whole.get(stem, f"library.{stem.lower()}"))
 
-    def of_framework(self, key: str) -> "Pins":
+    def of_framework(self, key: str) -> "ImageLabels":
         """They promise nothing for a framework that was added afterwards."""
-        return self if self.get(f"framework.{key}") else Pins({})
+        return self if self.get(f"framework.{key}") else ImageLabels({})
 
     @property
     def ours(self) -> bool:

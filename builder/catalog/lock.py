@@ -23,7 +23,7 @@ class Python(Frozen):
     packages: tuple[CondaPackage, ...]
 
 
-class Base(Frozen):
+class ParentImage(Frozen):
     """The name and digest in the labels of the shared layers."""
 
     name: Word
@@ -58,7 +58,7 @@ class Lock(Frozen):
     as_of: date
     platform: Word
     wheels: tuple[Wheel, ...]
-    base: Base | None = None
+    base: ParentImage | None = None
     added: Added | None = None
     variant: Variant = "runtime"
     of: Word | None = None

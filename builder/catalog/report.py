@@ -7,7 +7,7 @@ from typing import Any, Literal
 from builder.gpus.cuda import Device
 
 Status = Literal["passed", "failed", "skipped"]
-Proof = Literal["loads", "rehearsal", "execution"]
+Strength = Literal["loads", "rehearsal", "execution"]
 # What --require can ask for.
 FEATURES = ("tensorrt", "jit", "all")
 
@@ -17,7 +17,7 @@ class Check:
     id: str
     status: Status
     detail: str
-    proof: Proof
+    proof: Strength
     cause: str | None = None
     warning: bool = False
     """Skipped because something optional is lacking."""

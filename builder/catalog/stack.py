@@ -47,7 +47,7 @@ class Wheel(Frozen):
         return f"{self.name}=={self.version}@sha256:{self.sha256}"
 
 
-class Base(Frozen):
+class BaseImage(Frozen):
     image: Word
     evidence: str
 
@@ -71,7 +71,7 @@ class NvidiaTensorRT(Frozen):
 
 
 class Nvidia(Frozen):
-    base: Base
+    base: BaseImage
     glibc: Numbers
     ptxas: Numbers | None = None
     system: tuple[Word, ...] = ()

@@ -4,14 +4,14 @@ from datetime import date
 from pathlib import Path
 
 from builder.catalog.choices import Flavor, Store
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import load
 from builder.catalog.report import Check
 from builder.support.fields import Format, Frozen
 from builder.support.files import write_text
 
 
-class Proof(Frozen):
+class StoredReport(Frozen):
     format: Format
     name: str
     flavor: Flavor
@@ -28,15 +28,15 @@ class Proof(Frozen):
         return bool(self.checks) and all(check.status != "failed" for check in self.checks)
 
 
-def stored_proof(image: Image, flavor: Flavor) -> Proof | None:
+def stored_report(image: ImageDefinition, flavor: Flavor) -> StoredReport | None:
     """Return the report beside the spec, which may be outdated."""
     path = _path(image, flavor)
-    return load(path, Proof) if path.exists() else None
+    return load(path, StoredReport) if path.exists() else None
 
 
-def write_proof(image: Image, proof: Proof) -> None:
+def write_report(image: ImageDefinition, proof: StoredReport) -> None:
     write_text(_path(image, proof.flavor), proof.model_dump_json(indent=2) + "\n")
 
 
-def _path(image: Image, flavor: Flavor) -> Path:
+def _path(image: ImageDefinition, flavor: Flavor) -> Path:
     return image.path.with_suffix(f".{flavor}.report.json")

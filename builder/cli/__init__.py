@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from builder.support.errors import BadInput, BuilderError, Lacking
+from builder.support.errors import BadInput, BuilderError, Unavailable
 
 INTERRUPTED = 130
 COMMANDS = {
@@ -120,5 +120,5 @@ def main() -> None:
 def _file_error(error: OSError) -> BuilderError:
     where = f" {error.filename}" if error.filename else " a file"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return Lacking(f"the disk is full: cannot write{where}", "Free some space and run this again.")
+        return Unavailable(f"the disk is full: cannot write{where}", "Free some space and run this again.")
     return BadInput(f"cannot use{where}: {error.strerror or error}", "Check its path and permissions.")

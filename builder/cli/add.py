@@ -5,7 +5,7 @@ import click
 from builder.cli import options
 from builder.cli.entry import entry
 from builder.cli.output import print_json, say
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.requirement import Wanted
 from builder.workflows.add import add
 
@@ -23,7 +23,7 @@ def command(requirements: tuple[str, ...], name: str | None, as_json: bool, **ch
     """Make an image for any release, such as tensorflow==2.6.0, in images/ of this folder."""
     wanted = list(map(Wanted.parse, requirements))
     say(f"Resolving {' and '.join(f'{each.name}{each.versions}' for each in wanted)}")
-    added = add(wanted, choices, name, Network.of_host())
+    added = add(wanted, choices, name, NetworkSettings.of_host())
     shown = entry(added.image, added.lock)
     if as_json:
         print_json(shown | {"path": str(added.image.path), "new": added.is_new})

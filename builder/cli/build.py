@@ -5,17 +5,17 @@ import click
 import docker
 
 from builder.catalog.choices import Variant
-from builder.catalog.images import Image, find
+from builder.catalog.images import ImageDefinition, find
 from builder.catalog.lock import Lock
 from builder.cli import options
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
 from builder.engine.client import connect
 from builder.host.logs import open_progress
-from builder.host.network import Network
-from builder.support.errors import BuilderError, Fault
+from builder.host.network import NetworkSettings
+from builder.support.errors import BuilderError, StepFailed
 from builder.workflows import build as pipeline
-from builder.workflows.build import Built, Options
+from builder.workflows.build import BuildOptions, Built
 from builder.workflows.locks import locked
 
 
@@ -36,7 +36,7 @@ def command(names: tuple[str, ...], variant: Variant, as_json: bool, **chosen: A
     results = []
     with connect() as api:
         for image, lock in locks.items():
-            built, log = build_with_progress(api, image, lock, pipeline.Options(**chosen))
+            built, log = build_with_progress(api, image, lock, pipeline.BuildOptions(**chosen))
             entry = {
                 "name": image.name,
                 "flavor": built.flavor,
@@ -54,12 +54,14 @@ def command(names: tuple[str, ...], variant: Variant, as_json: bool, **chosen: A
                 click.echo(f"Built {built.tag}, {built.size / 1e9:.2f} GB{'' if built.report else ', unchecked'}")
     if as_json:
         print_json(results)
-    return 0 if all(result["tag"] for result in results) else Fault.exit_status
+    return 0 if all(result["tag"] for result in results) else StepFailed.exit_status
 
 
-def build_with_progress(api: docker.APIClient, image: Image, lock: Lock, chosen: Options) -> tuple[Built, Path]:
+def build_with_progress(
+    api: docker.APIClient, image: ImageDefinition, lock: Lock, chosen: BuildOptions
+) -> tuple[Built, Path]:
     """Also returns the path of the full log."""
-    network = Network.of_host().with_indexes(image.asked.indexes)
+    network = NetworkSettings.of_host().with_indexes(image.asked.indexes)
     progress = open_progress(image.name, network.redact)
     say(f"Building {image.name}; the full log is {progress.log_path}")
     try:

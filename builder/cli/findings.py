@@ -6,7 +6,7 @@ import click
 
 from builder.cli.output import print_table
 from builder.diagnose.causes import Finding, causes
-from builder.support.errors import Fault
+from builder.support.errors import StepFailed
 
 COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 
@@ -21,4 +21,4 @@ def print_findings(findings: Sequence[Finding]) -> None:
 
 
 def exit_status(findings: Sequence[Finding]) -> int:
-    return Fault.exit_status if any(finding.severity == "error" for finding in findings) else 0
+    return StepFailed.exit_status if any(finding.severity == "error" for finding in findings) else 0

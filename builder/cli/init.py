@@ -8,8 +8,8 @@ from builder.catalog.names import SPEC_FILE
 from builder.catalog.spec import Spec
 from builder.cli import options
 from builder.cli.output import print_json, print_table, say
-from builder.host.network import Network
-from builder.lock.impossible import Impossible
+from builder.host.network import NetworkSettings
+from builder.lock.conflict import SpecConflict
 from builder.lock.index import open_index
 from builder.needs.frameworks import FRAMEWORKS
 from builder.project.find import read_project
@@ -46,9 +46,9 @@ def command(
     _refuse_to_overwrite(path, force)
     say(f"Reading {found.files[0]}")
     try:
-        with open_index(Network.of_host()) as index:
+        with open_index(NetworkSettings.of_host()) as index:
             chosen = plan(found, as_of.date() if as_of else None, only, History(index))
-    except Impossible as impossible:
+    except SpecConflict as impossible:
         raise BadInput(impossible.summary, str(found.files[0]), impossible.reason) from None
 
     files = {path.with_name(name) if name else path: text for name, text in files_of(chosen, found.files[0]).items()}

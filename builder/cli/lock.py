@@ -4,13 +4,13 @@ from dataclasses import asdict
 import click
 
 from builder.catalog.choices import FLAVORS, Flavor
-from builder.catalog.images import Image, named_or_own
+from builder.catalog.images import ImageDefinition, named_or_own
 from builder.catalog.lock import Lock, dump, load
 from builder.cli import options
 from builder.cli.output import print_json
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.verify.pins import verify
-from builder.support.errors import BadInput, Fault, Lacking
+from builder.support.errors import BadInput, StepFailed, Unavailable
 from builder.workflows.locks import relock, relock_variants
 
 
@@ -33,7 +33,7 @@ def command(names: tuple[str, ...], verify: bool, flavor: Flavor | None, as_json
     return 0
 
 
-def _relock(images: list[Image], as_json: bool) -> None:
+def _relock(images: list[ImageDefinition], as_json: bool) -> None:
     results = []
     for image in images:
         before = dump(load(image.lock_path, Lock)) if image.lock_path.exists() else None
@@ -51,8 +51,8 @@ def _relock(images: list[Image], as_json: bool) -> None:
         print_json(results)
 
 
-def _verify(images: list[Image], flavors: tuple[Flavor, ...], as_json: bool) -> int:
-    network = Network.of_host().with_indexes([index for image in images for index in image.asked.indexes])
+def _verify(images: list[ImageDefinition], flavors: tuple[Flavor, ...], as_json: bool) -> int:
+    network = NetworkSettings.of_host().with_indexes([index for image in images for index in image.asked.indexes])
     outcomes = dict(zip(images, verify([_stored(image) for image in images], flavors, network), strict=True))
     if as_json:
         print_json([{"name": image.name, "pins": list(map(asdict, pins))} for image, pins in outcomes.items()])
@@ -66,13 +66,13 @@ def _verify(images: list[Image], flavors: tuple[Flavor, ...], as_json: bool) -> 
                 click.echo(f"  unknown  {unknown.count(why)} of them: {why}")
     statuses = {pin.status for pins in outcomes.values() for pin in pins}
     if "missing" in statuses:
-        raise Fault("some pins are missing", "Check that your mirrors are complete, or use the other flavor.")
+        raise StepFailed("some pins are missing", "Check that your mirrors are complete, or use the other flavor.")
     if "unknown" in statuses:
-        raise Lacking("some pins could not be checked", "Check the network, and the proxy and mirror settings.")
+        raise Unavailable("some pins could not be checked", "Check the network, and the proxy and mirror settings.")
     return 0
 
 
-def _stored(image: Image) -> Lock:
+def _stored(image: ImageDefinition) -> Lock:
     if not (lock := image.current_lock()):
         raise BadInput(f"{image.lock_path} is missing, or older than its spec", f"Run `builder lock {image.path}`.")
     return lock

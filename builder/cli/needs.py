@@ -5,7 +5,7 @@ import click
 from builder.cli import options
 from builder.cli.output import print_json, print_table
 from builder.gpus.drivers import lowest_driver
-from builder.lock.inquiry import Answer, ask
+from builder.lock.inquiry import ReleaseNeeds, ask
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.needs import Needs
 
@@ -45,7 +45,7 @@ def describe(key: str, needs: Needs) -> list[list[str]]:
     return [row for row in rows if row[1]]
 
 
-def _entry(answer: "Answer") -> dict[str, Any]:
+def _entry(answer: "ReleaseNeeds") -> dict[str, Any]:
     found, needs = answer.release, answer.release.needs
     optional = [*needs.late_libraries, *needs.tensorrt_libraries] if needs else []
     return {

@@ -6,11 +6,11 @@ from builder.catalog.choices import FLAVORS, Flavor
 from builder.catalog.images import named_or_own
 from builder.cli import options
 from builder.cli.output import print_json, say
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.index import open_index
 from builder.lock.requirement import Wanted
 from builder.lock.verify.pins import verify
-from builder.support.errors import BadInput, Lacking
+from builder.support.errors import BadInput, Unavailable
 from builder.support.files import read_text, write_text
 from builder.workflows.add import add
 from builder.workflows.locks import locked
@@ -31,9 +31,9 @@ def command(names: tuple[str, ...], flavor: Flavor | None, adding: bool, markdow
     """Find later framework releases, deleted base tags and vanished pins."""
     images = named_or_own(names)
     locks = [locked(image, say) for image in images]
-    with open_index(Network.of_host()) as index:
+    with open_index(NetworkSettings.of_host()) as index:
         releases = list(new_releases(images, index))
-    network = Network.of_host().with_indexes([index for image in images for index in image.asked.indexes])
+    network = NetworkSettings.of_host().with_indexes([index for image in images for index in image.asked.indexes])
     outcomes = dict(zip(images, verify(locks, [flavor] if flavor else FLAVORS, network), strict=True))
     missing = [(image.name, pin) for image, pins in outcomes.items() for pin in pins if pin.status == "missing"]
 
@@ -46,7 +46,7 @@ def command(names: tuple[str, ...], flavor: Flavor | None, adding: bool, markdow
     if markdown and lines:
         write_text(markdown, "\n".join([HEADING, *lines, ""]))
     if unknown := [pin.detail for pins in outcomes.values() for pin in pins if pin.status == "unknown"]:
-        raise Lacking(f"{len(unknown)} pins could not be checked", unknown[0], "Check the network and the mirrors.")
+        raise Unavailable(f"{len(unknown)} pins could not be checked", unknown[0], "Check the network and the mirrors.")
     if not lines:
         say("Nothing is new, and every pin is there.")
     if markdown and not lines and markdown.is_file() and read_text(markdown).startswith(HEADING):
@@ -55,6 +55,6 @@ def command(names: tuple[str, ...], flavor: Flavor | None, adding: bool, markdow
 
 def _added(requirement: str) -> str:
     try:
-        return f" Added as `{add([Wanted.parse(requirement)], {}, None, Network.of_host()).image.name}`."
+        return f" Added as `{add([Wanted.parse(requirement)], {}, None, NetworkSettings.of_host()).image.name}`."
     except BadInput as refusal:
         return f" It has no image yet: {' '.join(str(refusal).split())}"

@@ -7,7 +7,7 @@ from builder.catalog.images import find_one
 from builder.cli import options
 from builder.cli.output import print_json, say
 from builder.host.http import open_session
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.host.repository import require_registry
 from builder.workflows.locks import locked
 from builder.workflows.promote import promote, proven_image
@@ -26,7 +26,7 @@ def command(
 ) -> None:
     """Move an image's public tag to a digest that has run on a GPU. It needs no engine."""
     image, registry, image_id = find_one(name), require_registry(registry), proven_image(report)
-    with open_session(Network.of_host(), "the registry") as session:
+    with open_session(NetworkSettings.of_host(), "the registry") as session:
         tags = promote(session, image, locked(image, say, variant), flavor, registry, digest, image_id)
     if as_json:
         print_json({"name": image.name, "digest": digest, "tags": tags})

@@ -12,8 +12,8 @@ from builder.cli.output import print_json, say
 from builder.engine.client import connect
 from builder.host.logs import open_progress
 from builder.host.repository import require_registry
-from builder.suites.places import InImage
-from builder.support.errors import Fault
+from builder.suites.targets import InImage
+from builder.support.errors import StepFailed
 from builder.support.files import write_text
 from builder.workflows import build as pipeline
 from builder.workflows import sweep
@@ -46,7 +46,7 @@ def command(
     """Build, check, list, push and remove each image, keeping two on the disk at most."""
     registry = require_registry(registry)
     locks = sweep.in_layer_order({image: locked(image, say) for image in find(names)}, flavor)
-    chosen = pipeline.Options(sweep.REPOSITORY, flavor, pull, backend)
+    chosen = pipeline.BuildOptions(sweep.REPOSITORY, flavor, pull, backend)
     output.mkdir(parents=True, exist_ok=True)
     results = []
     with connect() as api:
@@ -65,4 +65,4 @@ def command(
             click.echo(f"Pushed {results[-1]['tags'][-1]}", err=as_json)
     if as_json:
         print_json(results)
-    return 0 if len(results) == len(locks) else Fault.exit_status
+    return 0 if len(results) == len(locks) else StepFailed.exit_status

@@ -3,12 +3,12 @@ from pathlib import Path
 import click
 
 from builder.catalog.choices import FLAVORS, Flavor, Variant
-from builder.catalog.images import Image, find_one, named_or_all
+from builder.catalog.images import ImageDefinition, find_one, named_or_all
 from builder.cli import options
 from builder.cli.output import say
 from builder.render.context import Context, context
 from builder.render.dockerfile import dockerfile
-from builder.support.errors import BadInput, Fault
+from builder.support.errors import BadInput, StepFailed
 from builder.support.files import write_tree
 from builder.workflows.locks import locked, stale_files
 
@@ -38,9 +38,9 @@ def command(name: str | None, flavor: Flavor, variant: Variant, check: bool, out
         click.echo(dockerfile(image.name, lock, flavor, image.asked.indexes), nl=False)
 
 
-def _check(images: list[Image]) -> None:
+def _check(images: list[ImageDefinition]) -> None:
     if stale := [str(path) for image in images for path in stale_files(image)]:
-        raise Fault("these files are stale or missing", *stale, "`builder lock NAME` writes them again.")
+        raise StepFailed("these files are stale or missing", *stale, "`builder lock NAME` writes them again.")
     click.echo(f"{len(images) * len(FLAVORS)} Dockerfiles are up to date")
 
 

@@ -3,12 +3,12 @@ from dataclasses import dataclass
 import click
 
 from builder.catalog.choices import FLAVORS, Flavor
-from builder.catalog.images import Image, named_or_all
+from builder.catalog.images import ImageDefinition, named_or_all
 from builder.catalog.lock import Lock
-from builder.catalog.stored_report import Proof, stored_proof
+from builder.catalog.stored_report import StoredReport, stored_report
 from builder.cli import options
 from builder.cli.output import print_json, say
-from builder.support.errors import Fault
+from builder.support.errors import StepFailed
 from builder.support.versions import series
 from builder.workflows.fingerprint import is_current
 from builder.workflows.locks import locked
@@ -30,7 +30,7 @@ HEADINGS = (
 
 @dataclass(frozen=True)
 class _Stored:
-    proof: Proof
+    proof: StoredReport
     is_current: bool
 
     @property
@@ -54,15 +54,15 @@ def command(names: tuple[str, ...], check: bool, as_json: bool) -> None:
         for row in [HEADINGS, ["---"] * len(HEADINGS), *rows]:
             click.echo(f"| {' | '.join(row)} |")
     if check and (gaps := [gap for image in locks for gap in _gaps(image, reports[image])]):
-        raise Fault("some images have no current, passing report", *gaps, "`builder sweep` renews them.")
+        raise StepFailed("some images have no current, passing report", *gaps, "`builder sweep` renews them.")
 
 
-def _reports(image: Image, lock: Lock) -> dict[Flavor, _Stored]:
-    proofs = [proof for flavor in FLAVORS if (proof := stored_proof(image, flavor))]
+def _reports(image: ImageDefinition, lock: Lock) -> dict[Flavor, _Stored]:
+    proofs = [proof for flavor in FLAVORS if (proof := stored_report(image, flavor))]
     return {proof.flavor: _Stored(proof, is_current(proof, image, lock)) for proof in proofs}
 
 
-def _gaps(image: Image, reports: dict[Flavor, _Stored]) -> list[str]:
+def _gaps(image: ImageDefinition, reports: dict[Flavor, _Stored]) -> list[str]:
     if not reports:
         return [f"{image.name}: not built"]
     gaps = []
@@ -74,7 +74,7 @@ def _gaps(image: Image, reports: dict[Flavor, _Stored]) -> list[str]:
     return gaps
 
 
-def _row(image: Image, lock: Lock, reports: dict[Flavor, _Stored]) -> list[str]:
+def _row(image: ImageDefinition, lock: Lock, reports: dict[Flavor, _Stored]) -> list[str]:
     pinned = lock.tensorrt("nvidia")
     tensorrt = pinned.version if pinned else "none"
     if pinned and not lock.tensorrt("portable"):
@@ -111,7 +111,7 @@ def _in_detail(stored: _Stored | None) -> list[str]:
     ]
 
 
-def _size(proof: Proof) -> str:
+def _size(proof: StoredReport) -> str:
     if not proof.size:
         return ""
     size = f"{proof.size / 1e9:.2f} GB"

@@ -11,7 +11,7 @@ import click
 import docker
 
 from builder.catalog.choices import FLAVORS, Backend, Flavor, Variant
-from builder.catalog.images import Image, find_one
+from builder.catalog.images import ImageDefinition, find_one
 from builder.catalog.lock import Lock
 from builder.cli import options
 from builder.cli.build import build_with_progress
@@ -20,12 +20,12 @@ from builder.engine import jit_cache
 from builder.engine.capabilities import capabilities_of
 from builder.engine.client import connect, local_image
 from builder.engine.launch import Client
-from builder.gpus.nvml import Survey
+from builder.gpus.nvml import DriverInfo
 from builder.gpus.selection import Selection
 from builder.host.logs import open_progress
 from builder.host.repository import find_registry
-from builder.support.errors import Fault, Lacking
-from builder.workflows.build import Options
+from builder.support.errors import StepFailed, Unavailable
+from builder.workflows.build import BuildOptions
 from builder.workflows.locks import locked
 from builder.workflows.run import Launch, docker_run, user_for, warnings_for
 from builder.workflows.transfer import fetch
@@ -67,26 +67,26 @@ def command(
     image = find_one(name)
     lock = locked(image, say, variant)
     try:
-        for warning in [] if cpu else warnings_for(lock, Survey.of_host(), gpus):
+        for warning in [] if cpu else warnings_for(lock, DriverInfo.of_host(), gpus):
             say(warning)
-    except Lacking as lack:
+    except Unavailable as lack:
         if not dry_run:
             raise
         say(f"On this host, {lack}")
 
     tag, is_rootless, client = image.tag(repository, flavor or "nvidia", variant), False, Client()
     # A line can be printed with no engine.
-    with suppress(*[Lacking] * dry_run), connect() as api:
+    with suppress(*[Unavailable] * dry_run), connect() as api:
         engine = capabilities_of(api)
         is_rootless, client = engine.is_rootless, Client.of(api, None)
         if engine.is_remote:
-            raise Lacking("a remote engine cannot mount this folder", "Run builder there, or use --dry-run.")
+            raise Unavailable("a remote engine cannot mount this folder", "Run builder there, or use --dry-run.")
         current = _current_tag(api, image, lock, flavor, repository)
         if pull and not (current or dry_run or lock.spec.files):
             current = _pulled(api, image, lock, flavor, registry, repository)
         # Copied files are not in the lock. The engine's cache knows whether they have changed.
         is_due = not dry_run and (not current or lock.spec.files)
-        tag = _built(api, image, lock, Options(repository, flavor, pull, backend)) if is_due else current or tag
+        tag = _built(api, image, lock, BuildOptions(repository, flavor, pull, backend)) if is_due else current or tag
         if is_due or current:
             client = Client.of(api, tag)
     if not client.has_init:
@@ -103,7 +103,9 @@ def command(
     return _hand_over(line)
 
 
-def _current_tag(api: docker.APIClient, image: Image, lock: Lock, flavor: Flavor | None, repository: str) -> str | None:
+def _current_tag(
+    api: docker.APIClient, image: ImageDefinition, lock: Lock, flavor: Flavor | None, repository: str
+) -> str | None:
 
     for tag in (image.tag(repository, each, lock.variant) for each in ([flavor] if flavor else FLAVORS)):
         if (found := local_image(api, tag)) and found.labels.get("builder.lock") == lock.digest:
@@ -112,7 +114,12 @@ def _current_tag(api: docker.APIClient, image: Image, lock: Lock, flavor: Flavor
 
 
 def _pulled(
-    api: docker.APIClient, image: Image, lock: Lock, flavor: Flavor | None, registry: str | None, repository: str
+    api: docker.APIClient,
+    image: ImageDefinition,
+    lock: Lock,
+    flavor: Flavor | None,
+    registry: str | None,
+    repository: str,
 ) -> str | None:
 
     if not (registry := find_registry(registry)):
@@ -120,23 +127,23 @@ def _pulled(
     try:
         with open_progress(image.name) as progress:
             return fetch(api, image, lock, [flavor] if flavor else FLAVORS, registry, repository, None, progress)[0]
-    except (Fault, Lacking) as error:
+    except (StepFailed, Unavailable) as error:
         say(f"{str(error).splitlines()[0]}; building it.")
         return None
 
 
-def _built(api: docker.APIClient, image: Image, lock: Lock, chosen: Options) -> str:
+def _built(api: docker.APIClient, image: ImageDefinition, lock: Lock, chosen: BuildOptions) -> str:
     built, _ = build_with_progress(api, image, lock, chosen)
     if built.tag:
         return built.tag
     failures = [f"{check.id}: {check.detail}" for check in (built.report.failed if built.report else [])]
-    raise Fault(f"{image.name} failed its checks", *failures)
+    raise StepFailed(f"{image.name} failed its checks", *failures)
 
 
 def _hand_over(line: list[str]) -> int:
     """The engine's client takes this process's place, with its terminal, its signals and its exit status."""
     if not shutil.which(line[0]):
-        raise Lacking(f"there is no `{line[0]}` command", "Install the engine's client, or use --dry-run.")
+        raise Unavailable(f"there is no `{line[0]}` command", "Install the engine's client, or use --dry-run.")
     if os.name == "posix":
         # Python ignores it, and the client would inherit that.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -6,7 +6,7 @@ from builder.cli import options
 from builder.cli.build import build_with_progress
 from builder.cli.output import print_json, say
 from builder.engine.client import connect
-from builder.support.errors import Fault
+from builder.support.errors import StepFailed
 from builder.workflows import build as pipeline
 from builder.workflows import sweep
 from builder.workflows.locks import locked
@@ -28,7 +28,7 @@ def command(
     say(f"{len(todo)} to build; {len(locks) - len(todo)} already proven")
     failures: dict[str, list[str]] = {image.name: [] for image in locks}
     if todo:
-        chosen = pipeline.Options(sweep.REPOSITORY, flavor, pull, backend, recheck=True)
+        chosen = pipeline.BuildOptions(sweep.REPOSITORY, flavor, pull, backend, recheck=True)
         with connect() as api:
             swept = sweep.sweep(api, todo, flavor, lambda image, lock: build_with_progress(api, image, lock, chosen)[0])
             for number, proof in enumerate(swept, 1):
@@ -40,4 +40,4 @@ def command(
         print_json([{"name": name, "passed": not failed, "failures": failed} for name, failed in failures.items()])
     else:
         click.echo(f"{sum(not failed for failed in failures.values())} of {len(locks)} proven in the {flavor} flavor")
-    return Fault.exit_status if any(failures.values()) else 0
+    return StepFailed.exit_status if any(failures.values()) else 0

@@ -14,11 +14,11 @@ from builder.cli import options, report_files
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
 from builder.engine.client import connect, local_image
-from builder.suites.inspection import Wishes, inspect
+from builder.suites.inspection import CheckOptions, inspect
 from builder.suites.listing import list_libraries
-from builder.suites.places import InImage, OnThisMachine, Subject
 from builder.suites.runner import run_suites
-from builder.support.errors import BadInput, Fault
+from builder.suites.targets import CheckTarget, InImage, OnThisMachine
+from builder.support.errors import BadInput, StepFailed
 from builder.support.files import write_text
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -62,7 +62,7 @@ def command(
     for path in filter(None, [junit, markdown]):
         path.parent.mkdir(parents=True, exist_ok=True)
     with subject_of(target, python, flavor, repository, variant) as (name, subject):
-        wishes = Wishes(**{key: value for key, value in wished.items() if value is not None})
+        wishes = CheckOptions(**{key: value for key, value in wished.items() if value is not None})
         if list_libraries:
             return _list_libraries(subject, wishes, as_json)
         say(f"Checking {name}")
@@ -76,13 +76,13 @@ def command(
     if markdown:
         with markdown.open("a", encoding="utf-8") as file:
             file.write(report_files.markdown(name, report))
-    return Fault.exit_status if report.failed else 0
+    return StepFailed.exit_status if report.failed else 0
 
 
 @contextmanager
 def subject_of(
     target: str | None, python: str | None, flavor: Flavor | None, repository: str, variant: Variant = "runtime"
-) -> Iterator[tuple[str, Subject]]:
+) -> Iterator[tuple[str, CheckTarget]]:
     """With the name to show for it."""
     if not target:
         if not python:
@@ -108,7 +108,7 @@ def subject_of(
         yield reference, InImage(api, image, python)
 
 
-def _list_libraries(subject: Subject, wishes: Wishes, as_json: bool) -> int:
+def _list_libraries(subject: CheckTarget, wishes: CheckOptions, as_json: bool) -> int:
     with inspect(subject, wishes) as inspection:
         listing = list_libraries(inspection)
     if as_json:
@@ -116,5 +116,5 @@ def _list_libraries(subject: Subject, wishes: Wishes, as_json: bool) -> int:
     else:
         click.echo("\n".join(listing.libraries))
     if listing.missing:
-        raise Fault(f"the list lacks {', '.join(listing.missing)}", "They do not load. `builder test` says why.")
+        raise StepFailed(f"the list lacks {', '.join(listing.missing)}", "They do not load. `builder test` says why.")
     return 0

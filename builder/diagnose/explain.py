@@ -12,7 +12,7 @@ from builder.diagnose.libraries import library_findings
 from builder.diagnose.reading import passages
 from builder.diagnose.rules import Rule, Seen, Sighting, rules, sightings
 from builder.probes.versions import unpack_cuda, unpack_version
-from builder.support.errors import BuilderError, Fault, Lacking
+from builder.support.errors import BuilderError, StepFailed, Unavailable
 from builder.support.secrets import without_secrets
 
 LONGEST_EVIDENCE = 300
@@ -43,7 +43,9 @@ def explain_failure(lines: Sequence[str]) -> BuilderError | None:
     for finding in explain_text("\n".join([*final, "this build step failed"])):
         if finding.severity == "error":
             cause = causes()[finding.cause]
-            return (Lacking if cause.lacking else Fault)(cause.title, *finding.evidence, cause.in_build or finding.fix)
+            return (Unavailable if cause.lacking else StepFailed)(
+                cause.title, *finding.evidence, cause.in_build or finding.fix
+            )
     return None
 
 

@@ -7,9 +7,9 @@ import docker
 from builder.catalog.stack import DEBIAN_IMAGE
 from builder.engine.bootstrap import bootstrap
 from builder.engine.client import local_image
-from builder.engine.pull import Unavailable, pull
+from builder.engine.pull import ImageUnavailable, pull
 from builder.host import registry
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.support.progress import Progress
 
 BOOTSTRAPPED_DEBIAN = "builder-debian:12"
@@ -18,7 +18,7 @@ BOOTSTRAPPED_DEBIAN = "builder-debian:12"
 @dataclass(frozen=True)
 class Bases:
     api: docker.APIClient
-    network: Network
+    network: NetworkSettings
     progress: Progress
     may_pull: bool
 
@@ -28,14 +28,14 @@ class Bases:
         if present := self._first_present(reference, name):
             return present
         if not self.may_pull:
-            raise Unavailable(
+            raise ImageUnavailable(
                 f"{reference} is not on this engine, and --no-pull is set",
                 "Pull it, or use `--flavor portable`.",
             )
         with self.progress.step(title := f"Pull {reference}"):
             try:
                 pull(self.api, reference, self.progress.line)
-            except Unavailable as unavailable:
+            except ImageUnavailable as unavailable:
                 self.progress.line(str(unavailable))
                 self.progress.end(title, "absent")
                 raise
@@ -46,7 +46,7 @@ class Bases:
             return present
         try:
             return self.get(DEBIAN_IMAGE)
-        except Unavailable as unavailable:
+        except ImageUnavailable as unavailable:
             self.progress.note(f"{unavailable.reason}; making the base from Debian's signed packages.")
         with self.progress.step("Bootstrap Debian 12"):
             bootstrap(self.api, BOOTSTRAPPED_DEBIAN, self.network, self.progress.line)

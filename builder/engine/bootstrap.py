@@ -10,8 +10,8 @@ import docker
 
 from builder.diagnose.explain import explain_failure
 from builder.engine.client import PLATFORM, refusal, url_of
-from builder.host.network import Network
-from builder.support.errors import Lacking
+from builder.host.network import NetworkSettings
+from builder.support.errors import Unavailable
 from builder.support.locations import INSTALL_SCRIPTS
 from builder.support.process import tethered
 
@@ -29,7 +29,7 @@ SLIM = (
 REMEDY = "Install mmdebstrap and debian-archive-keyring, set BUILDER_REGISTRY_MIRROR, or `docker load` debian:12-slim."
 
 
-def bootstrap(api: docker.APIClient, tag: str, network: Network, on_line: Callable[[str], None]) -> None:
+def bootstrap(api: docker.APIClient, tag: str, network: NetworkSettings, on_line: Callable[[str], None]) -> None:
     with tempfile.TemporaryDirectory(prefix="builder-") as name, network.ca_bundle() as bundle:
         folder = Path(name)
         folder.chmod(0o755)  # apt, and mmdebstrap without root, read it as another user
@@ -67,7 +67,7 @@ def import_base(api: docker.APIClient, archive: Path, tag: str) -> None:
 def _tools(folder: Path, environment: dict[str, str], on_line: Callable[[str], None]) -> list[str]:
     """The start of the command. What the host lacks is unpacked from its own archive, not installed."""
     if not shutil.which("apt-get"):
-        raise Lacking("with no registry, the Debian base is made with apt, which this host lacks", REMEDY)
+        raise Unavailable("with no registry, the Debian base is made with apt, which this host lacks", REMEDY)
     program, keyring = shutil.which("mmdebstrap"), Path("/") / KEYRING
     missing = ["mmdebstrap"] * (not program) + ["debian-archive-keyring"] * (not keyring.exists())
     if missing:
@@ -91,4 +91,4 @@ def _run(command: list[str], folder: Path, environment: dict[str, str], on_line:
             lines.append(line.rstrip())
             on_line(lines[-1])
     if process.returncode:
-        raise explain_failure(lines) or Lacking("cannot make the Debian base", *lines[-4:], REMEDY)
+        raise explain_failure(lines) or Unavailable("cannot make the Debian base", *lines[-4:], REMEDY)

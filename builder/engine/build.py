@@ -6,8 +6,8 @@ from docker.utils import version_gte
 from builder.catalog.choices import Backend
 from builder.engine import buildkit, classic, podman
 from builder.engine.capabilities import capabilities_of
-from builder.engine.steps import Job
-from builder.support.errors import BadInput, Lacking
+from builder.engine.steps import BuildRequest
+from builder.support.errors import BadInput, Unavailable
 from builder.support.progress import Progress
 from builder.support.secrets import has_login
 
@@ -18,7 +18,7 @@ CLASSIC_BUILDER_MAY_FAIL = (
 )
 
 
-def build_image(api: docker.APIClient, job: Job, backend: Backend | None, progress: Progress) -> str:
+def build_image(api: docker.APIClient, job: BuildRequest, backend: Backend | None, progress: Progress) -> str:
     """Returns the image's id. With no backend named, BuildKit builds wherever it can."""
     engine = capabilities_of(api)
     if backend == "buildkit":
@@ -39,16 +39,18 @@ def build_image(api: docker.APIClient, job: Job, backend: Backend | None, progre
     return classic.build(api, job, progress)
 
 
-def _required_buildx(api: docker.APIClient, job: Job) -> list[str]:
+def _required_buildx(api: docker.APIClient, job: BuildRequest) -> list[str]:
     if capabilities_of(api).is_podman:
         raise BadInput("Podman has no BuildKit", "Leave out `--backend`, and unset BUILDER_BACKEND.")
     if job.network not in buildkit.NETWORKS:
         raise BadInput(f"BuildKit cannot build on the network {job.network}", "Use `--backend sdk`.")
     if not (buildx := buildkit.find_buildx()):
-        raise Lacking("BuildKit needs `docker buildx`, which this host lacks", "Install it, or use `--backend sdk`.")
+        raise Unavailable(
+            "BuildKit needs `docker buildx`, which this host lacks", "Install it, or use `--backend sdk`."
+        )
     return buildx
 
 
-def would_record_a_login(job: Job, api_version: str) -> bool:
+def would_record_a_login(job: BuildRequest, api_version: str) -> bool:
     """From Engine 23, whose API is 1.42, BuildKit can keep a record of each build with all of its arguments."""
     return any(map(has_login, job.arguments.values())) and version_gte(api_version, "1.42")

@@ -16,9 +16,9 @@ from docker.context.config import get_current_context_name
 
 from builder.diagnose.reading import without_colours
 from builder.engine.client import PLATFORM, local_image, lost_connection, refusal
-from builder.engine.steps import LINES_KEPT, Job, step_failure
+from builder.engine.steps import LINES_KEPT, BuildRequest, step_failure
 from builder.host.state import note_made
-from builder.support.errors import BuilderError, Lacking
+from builder.support.errors import BuilderError, Unavailable
 from builder.support.files import write_tree
 from builder.support.process import tethered
 from builder.support.progress import Progress
@@ -28,7 +28,7 @@ NETWORKS = (None, "default", "host", "none")
 NUMBERED = ("FROM", "RUN", "COPY", "ADD", "WORKDIR")
 
 
-class DoesNotStart(Lacking):
+class DoesNotStart(Unavailable):
     """buildx and the engine do not work together. Nothing was built."""
 
 
@@ -41,7 +41,7 @@ def find_buildx() -> list[str] | None:
     return ["docker-buildx"] if shutil.which("docker-buildx") else None
 
 
-def build(api: docker.APIClient, buildx: list[str], job: Job, progress: Progress) -> str:
+def build(api: docker.APIClient, buildx: list[str], job: BuildRequest, progress: Progress) -> str:
     """Returns the image's id."""
     steps = _Steps(step_titles(job), progress)
     with tempfile.TemporaryDirectory(prefix="builder-") as folder:
@@ -84,7 +84,7 @@ def _settings() -> dict[str, str]:
     return {"BUILDX_BUILDER": context or get_current_context_name(), "BUILDX_NO_DEFAULT_ATTESTATIONS": "1"}
 
 
-def step_titles(job: Job) -> dict[tuple[str, int], str]:
+def step_titles(job: BuildRequest) -> dict[tuple[str, int], str]:
     """By stage and number, as BuildKit names them. A base and the scripts on it take no time, and have none."""
     titles, stages, stage, number, base_title = {}, 0, "", 0, ""
     for instruction, title in job.instructions():

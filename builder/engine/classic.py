@@ -13,7 +13,7 @@ from builder.engine.archive import archive
 from builder.engine.client import PLATFORM
 from builder.engine.container import remove
 from builder.engine.pull import error_in
-from builder.engine.steps import LINES_KEPT, Job, step_failure
+from builder.engine.steps import LINES_KEPT, BuildRequest, step_failure
 from builder.host.state import note_made
 from builder.support.progress import Progress
 
@@ -22,7 +22,7 @@ class _Failed(Exception):
     pass
 
 
-def build(api: docker.APIClient, job: Job, progress: Progress) -> str:
+def build(api: docker.APIClient, job: BuildRequest, progress: Progress) -> str:
     """Returns the image's id."""
     steps = list(job.instructions())
     output: deque[str] = deque(maxlen=LINES_KEPT)
@@ -78,7 +78,7 @@ def step_begun_by(line: str, steps: Sequence[tuple[str, str]]) -> tuple[str, str
     return steps[index] if 0 <= index < len(steps) else None
 
 
-def _events(api: Any, job: Job) -> Iterable[dict[str, Any]]:
+def _events(api: Any, job: BuildRequest) -> Iterable[dict[str, Any]]:
     # The bases are present, so no login is needed. Left alone, the SDK would run every
     # credential helper, and one broken helper would stop the build.
     api._set_auth_headers = lambda headers: None

@@ -16,7 +16,7 @@ from docker.utils import version_gte, version_lt
 
 from builder.diagnose.causes import causes
 from builder.engine.address import podman_in_dockers_place
-from builder.support.errors import BuilderError, Lacking
+from builder.support.errors import BuilderError, Unavailable
 from builder.support.secrets import without_login
 
 PLATFORM = "linux/amd64"
@@ -88,26 +88,26 @@ def _raise_error_event(response: requests.Response, **_: Any) -> None:
 
 
 def lost_connection() -> BuilderError:
-    return Lacking("lost the connection to the engine", "Check that it is running, and try again.")
+    return Unavailable("lost the connection to the engine", "Check that it is running, and try again.")
 
 
 def unreachable(error: Exception) -> BuilderError:
     where = f" at {without_login(host)}" if (host := os.environ.get("DOCKER_HOST")) else ""
     if "Permission denied" in str(error) or "Access is denied" in str(error):
-        return Lacking(
+        return Unavailable(
             f"no permission to use the Docker engine's socket{where}",
             "Run `sudo usermod -aG docker $USER` and log in again, or use rootless Docker.",
         )
     remedies = ["Install or start Docker, and check DOCKER_HOST and `docker context ls`. `docker info` should work."]
     if shutil.which("podman"):
         remedies.append("To use Podman, start its service: `systemctl --user enable --now podman.socket`.")
-    return Lacking(f"no Docker engine answers{where}", *remedies)
+    return Unavailable(f"no Docker engine answers{where}", *remedies)
 
 
 def refusal(message: str) -> BuilderError:
     if "no space left on device" in message.lower():
-        return Lacking("the engine's disk is full", causes()["disk-full"].fix)
-    return Lacking("the engine refused", message)
+        return Unavailable("the engine's disk is full", causes()["disk-full"].fix)
+    return Unavailable("the engine refused", message)
 
 
 def local_image(api: docker.APIClient, reference: str) -> LocalImage | None:

@@ -16,7 +16,7 @@ from builder.engine.client import refusal
 from builder.engine.gpu_request import device_request
 from builder.engine.output import output_of
 from builder.gpus.selection import Selection
-from builder.support.errors import Lacking
+from builder.support.errors import Unavailable
 
 OWNER = "builder.owner"
 # If builder is killed outright, the container ends and removes itself after this many seconds.
@@ -46,7 +46,9 @@ class Container:
             execution = self.api.exec_create(self.name, list(command), environment=dict(environment or {}))["Id"]
             stdout, stderr = output_of(self.api, execution)
         except docker.errors.APIError as error:
-            raise Lacking("the container has stopped", str(error.explanation), "Check the engine's memory.") from None
+            raise Unavailable(
+                "the container has stopped", str(error.explanation), "Check the engine's memory."
+            ) from None
         return Output(self.api.exec_inspect(execution)["ExitCode"], stdout, stderr)
 
     def put(self, folder: str, files: Mapping[str, str]) -> None:

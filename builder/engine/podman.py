@@ -7,13 +7,13 @@ import docker
 
 from builder.engine.address import engine_address
 from builder.engine.container import CannotStart, start
-from builder.engine.steps import Job
+from builder.engine.steps import BuildRequest
 
 BASE_ARGUMENTS = ("DEBIAN_IMAGE", "CUDA_IMAGE")
 LIMITS = "echo nofile=$(ulimit -Sn):$(ulimit -Hn) nproc=$(ulimit -Su):$(ulimit -Hu)"
 
 
-def adapted(api: docker.APIClient, job: Job) -> Job:
+def adapted(api: docker.APIClient, job: BuildRequest) -> BuildRequest:
     # Given a name and a platform, Podman asks Docker Hub for a newer image of that name. An id stops that.
     bases = {name: _bare_id(api, job.arguments[name]) for name in BASE_ARGUMENTS if name in job.arguments}
     return replace(job, arguments={**job.arguments, **bases}, limits=_limits_of_a_container(api, bases["DEBIAN_IMAGE"]))

@@ -9,7 +9,7 @@ import docker
 from builder.diagnose.causes import causes
 from builder.engine.client import PLATFORM, refusal
 from builder.engine.login import how_to_log_in, login_for
-from builder.support.errors import BuilderError, Lacking
+from builder.support.errors import BuilderError, Unavailable
 
 # "permission denied" is about a file or a socket.
 REFUSED = (
@@ -18,7 +18,7 @@ REFUSED = (
 )
 
 
-class Unavailable(Lacking):
+class ImageUnavailable(Unavailable):
     """The tag is deleted or its registry is out of reach: the only failures that allow a fallback."""
 
     def __init__(self, reason: str, *details: str) -> None:
@@ -26,7 +26,7 @@ class Unavailable(Lacking):
         self.reason = reason
 
 
-class Absent(Unavailable):
+class ImageAbsent(ImageUnavailable):
     """The registry answers, and does not have it."""
 
 
@@ -49,10 +49,10 @@ def describe(event: Mapping[str, Any]) -> str:
     return " ".join(filter(None, [event.get("id"), event.get("status"), event.get("progress")]))
 
 
-def registry_error(reference: str, message: str) -> Lacking | None:
+def registry_error(reference: str, message: str) -> Unavailable | None:
     """For what no second attempt would change."""
     if re.search(REFUSED, message, re.IGNORECASE):
-        return Lacking(f"the registry refuses the credentials for {reference}", message, how_to_log_in(reference))
+        return Unavailable(f"the registry refuses the credentials for {reference}", message, how_to_log_in(reference))
     return None
 
 
@@ -62,14 +62,16 @@ def pull_error(reference: str, message: str) -> BuilderError:
 
     mirror = str(causes()["base-image-deleted"].in_build)
     if says(r"toomanyrequests|too many requests|rate limit"):
-        return Lacking(f"the registry's rate limit stops {reference}", message, "Wait, or run `docker login`.", mirror)
+        return Unavailable(
+            f"the registry's rate limit stops {reference}", message, "Wait, or run `docker login`.", mirror
+        )
     if refused := registry_error(reference, message):
         return refused
     if says(r"manifest unknown|manifest for .* not found|: not found$"):
-        return Absent(f"{reference} is not in its registry, which deletes old tags", mirror)
+        return ImageAbsent(f"{reference} is not in its registry, which deletes old tags", mirror)
     if says(
         r"dial tcp|no such host|timeout|deadline exceeded|connection re(fused|set)|proxyconnect|\bEOF\b"
         r"|unreachable|x509|forbidden|bad gateway|service unavailable"
     ):
-        return Unavailable(f"no registry answers for {reference}", message, mirror)
+        return ImageUnavailable(f"no registry answers for {reference}", message, mirror)
     return refusal(message)

@@ -8,7 +8,7 @@ import docker
 
 from builder.engine.login import login_for
 from builder.engine.pull import describe, error_in, registry_error
-from builder.support.errors import Lacking
+from builder.support.errors import Unavailable
 
 PAUSES = (2, 8)
 
@@ -25,7 +25,7 @@ def push(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) 
             on_line(f"retrying in {pause} s: {message}")
             time.sleep(pause)
     remedy = "No tag has moved. Check the registry and run this again: the layers that arrived are kept."
-    raise Lacking(f"pushing {reference} failed {len(PAUSES) + 1} times", message, remedy)
+    raise Unavailable(f"pushing {reference} failed {len(PAUSES) + 1} times", message, remedy)
 
 
 def _attempt(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) -> tuple[str | None, str]:

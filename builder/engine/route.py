@@ -7,14 +7,14 @@ import docker
 
 from builder.engine.capabilities import capabilities_of
 from builder.engine.container import CannotStart, start
-from builder.host.network import Network
-from builder.support.errors import BadInput, Lacking
+from builder.host.network import NetworkSettings
+from builder.support.errors import BadInput, Unavailable
 from builder.support.secrets import without_login
 
 LOOPBACK = r"(localhost|127\.[\d.]+|\[::1\]):\d+"
 
 
-def needs_host_network(api: docker.APIClient, debian_image: str, network: Network) -> bool:
+def needs_host_network(api: docker.APIClient, debian_image: str, network: NetworkSettings) -> bool:
     """True for an engine with no bridge or a firewalled one, and for a proxy or mirror on loopback."""
     engine = capabilities_of(api)
     if engine.is_podman:
@@ -26,7 +26,7 @@ def needs_host_network(api: docker.APIClient, debian_image: str, network: Networ
     on_loopback = [server for server in from_host if re.fullmatch(LOOPBACK, server)]
     if on_loopback and engine.why_loopback_is_closed:
         remedy = "Have that proxy or mirror listen on an address that containers reach, and name it by that address."
-        raise Lacking(f"a build cannot reach {on_loopback[0]}", engine.why_loopback_is_closed, remedy)
+        raise Unavailable(f"a build cannot reach {on_loopback[0]}", engine.why_loopback_is_closed, remedy)
     # Counted, so that one server that is down for both does not decide it.
     return len(from_host) < len(by_default)
 
@@ -39,7 +39,7 @@ def check_exists(api: docker.APIClient, name: str) -> None:
         raise BadInput(f"the engine has no network named {name!r}", f"It has {', '.join(names)}.")
 
 
-def _unreachable(api: docker.APIClient, image: str, network: Network, name: str) -> list[str]:
+def _unreachable(api: docker.APIClient, image: str, network: NetworkSettings, name: str) -> list[str]:
     """Return the first hop of each address that a container on this network cannot connect to."""
     # Imported late, since a build in which nothing has changed would wait for it.
     from pypi_simple import PYPI_SIMPLE_ENDPOINT

@@ -39,7 +39,7 @@ class LostGpu:
 
 
 @dataclass(frozen=True)
-class Survey:
+class DriverInfo:
     driver: str | None
     cuda: str | None
     """The latest CUDA that the driver knows."""
@@ -49,12 +49,12 @@ class Survey:
     lost: tuple[LostGpu, ...] = ()
 
     @classmethod
-    def read(cls, answer: Mapping[str, Any]) -> "Survey":
+    def read(cls, answer: Mapping[str, Any]) -> "DriverInfo":
         gpus, lost = tuple(Gpu(**each) for each in answer["gpus"]), tuple(LostGpu(**each) for each in answer["lost"])
         return cls(**{**answer, "gpus": gpus, "lost": lost})
 
     @classmethod
-    def of_host(cls) -> "Survey":
+    def of_host(cls) -> "DriverInfo":
         return cls.read(survey())
 
     @property
@@ -92,4 +92,4 @@ class Survey:
 
 def why_no_gpu() -> str | None:
     """None if this host has a GPU with a working driver."""
-    return Survey.of_host().why_no_gpu
+    return DriverInfo.of_host().why_no_gpu

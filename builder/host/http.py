@@ -9,14 +9,14 @@ from urllib.parse import unquote, urlsplit
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
-from builder.host.network import Network
-from builder.support.errors import Lacking
+from builder.host.network import NetworkSettings
+from builder.support.errors import Unavailable
 
 TIMEOUT = 60
 
 
 class Session(requests.Session):
-    def __init__(self, network: Network, ca_bundle: Path) -> None:
+    def __init__(self, network: NetworkSettings, ca_bundle: Path) -> None:
         super().__init__()
         self.network, self.ca_bundle = network, ca_bundle
         retries = HTTPAdapter(max_retries=Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504)))
@@ -37,7 +37,7 @@ class Session(requests.Session):
 
 
 @contextmanager
-def open_session(network: Network, server: str) -> Iterator[Session]:
+def open_session(network: NetworkSettings, server: str) -> Iterator[Session]:
     """Yield a session, and turn a request that fails within the block into an error that names the `server`."""
     with network.ca_bundle() as bundle, Session(network, bundle) as session:
         try:
@@ -46,6 +46,6 @@ def open_session(network: Network, server: str) -> Iterator[Session]:
             raise cannot_read(server, error, network) from None
 
 
-def cannot_read(server: str, error: Exception, network: Network) -> Lacking:
+def cannot_read(server: str, error: Exception, network: NetworkSettings) -> Unavailable:
     fix = "Check the network, and the proxy and index settings."
-    return Lacking(f"cannot read {server}", network.redact(str(error)), fix)
+    return Unavailable(f"cannot read {server}", network.redact(str(error)), fix)

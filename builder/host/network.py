@@ -30,7 +30,7 @@ MAX_CARRIED = 120_000
 
 
 @dataclass(frozen=True, repr=False)
-class Network:
+class NetworkSettings:
     """Any address here may hold credentials."""
 
     proxies: dict[str, str] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Network:
     registry_mirror: str | None = None
 
     @classmethod
-    def of_host(cls) -> "Network":
+    def of_host(cls) -> "NetworkSettings":
         pip, conda = pip_settings(), conda_settings()
         addresses = {
             "PIP_INDEX_URL": pip.get("index-url"),
@@ -66,7 +66,7 @@ class Network:
     def urls(self) -> list[str]:
         return [url for value in self.addresses.values() for url in value.split()]
 
-    def with_indexes(self, indexes: Sequence[str]) -> "Network":
+    def with_indexes(self, indexes: Sequence[str]) -> "NetworkSettings":
         """Those of a spec, which come before the host's further ones."""
         own = [_checked("indexes", each) for each in indexes]
         extra = " ".join(dict.fromkeys([*own, *self.addresses.get("PIP_EXTRA_INDEX_URL", "").split()]))

@@ -6,9 +6,9 @@ from datetime import date
 
 from builder.catalog.lock import Added, Lock
 from builder.catalog.stack import Wheel
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock import wheels
-from builder.lock.impossible import Impossible
+from builder.lock.conflict import SpecConflict
 from builder.lock.resolve import question_for
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.names import framework_named
@@ -17,7 +17,9 @@ from builder.project.dependencies import Dependencies, holds
 from builder.support.versions import series
 
 
-def resolve_additions(base: Lock, asked: Dependencies, key: str, network: Network, latest: bool = False) -> Added:
+def resolve_additions(
+    base: Lock, asked: Dependencies, key: str, network: NetworkSettings, latest: bool = False
+) -> Added:
     """`key` is the part of the spec to blame. With `latest`, only today's packages will do."""
     if not asked.requirements and not asked.addresses:
         return Added(requested=asked.listing())
@@ -46,7 +48,7 @@ def resolve_additions(base: Lock, asked: Dependencies, key: str, network: Networ
                 remedy = (
                     "The framework and its GPU libraries stay as they are. Change the package, `python` or `as_of`."
                 )
-                raise Impossible((key,), summary, f"{account}\n{remedy}") from None
+                raise SpecConflict((key,), summary, f"{account}\n{remedy}") from None
     added = tuple(wheel for wheel in solution.wheels if _exact(wheel) not in question.preferences)
     _refuse_second_copies(added, base, key)
     return Added(requested=asked.listing(), as_of=attempt.as_of, wheels=added, sources=solution.sources)
@@ -76,7 +78,7 @@ def _without_frameworks(asked: Dependencies, base: Lock, blamed: str) -> list[st
         is_cpu_build = requirement.name in set(framework.cpu_distributions) & _twins(base)
         if is_cpu_build or requirement.url or not requirement.specifier.contains(version, prereleases=True):
             summary = f"{requirement} would replace the image's {framework.title} {version}"
-            raise Impossible((blamed,), summary, "Remove it. To change the framework, change `frameworks`.")
+            raise SpecConflict((blamed,), summary, "Remove it. To change the framework, change `frameworks`.")
     return others
 
 
@@ -86,4 +88,4 @@ def _refuse_second_copies(added: Sequence[Wheel], base: Lock, key: str) -> None:
         if clashes := sorted(loaded & set(sonames_in(wheel.name, wheel.version))):
             summary = f"these packages bring {wheel.name}, whose {clashes[0]} would replace the image's"
             remedy = "If it comes with a second framework, list that under `frameworks`, or take its CPU build."
-            raise Impossible((key,), summary, remedy)
+            raise SpecConflict((key,), summary, remedy)

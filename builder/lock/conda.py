@@ -8,33 +8,33 @@ from pathlib import Path
 from typing import Any
 
 from builder.catalog.stack import CondaPackage
-from builder.host.network import Network
-from builder.support.errors import Lacking
+from builder.host.network import NetworkSettings
+from builder.support.errors import Unavailable
 
 JOB = Path(__file__).with_name("rattler_job.py")
 REMEDY = "Check the network and the conda channel settings, or choose another version."
 
 
-class NoSolution(Lacking):
+class NoSolution(Unavailable):
     """The channel answers, but does not have it."""
 
 
-def solve_for_linux(specs: Sequence[str], glibc: str, network: Network) -> dict[str, tuple[str, CondaPackage]]:
+def solve_for_linux(specs: Sequence[str], glibc: str, network: NetworkSettings) -> dict[str, tuple[str, CondaPackage]]:
     """Each package's version and pin, by name."""
     pins = {}
     for name, (version, file, sha256) in sorted(_run("solve", specs, network, glibc=glibc).items()):
         if not sha256:
-            raise Lacking(f"cannot pin {file}", "The conda channel gives no SHA-256 for it.", REMEDY)
+            raise Unavailable(f"cannot pin {file}", "The conda channel gives no SHA-256 for it.", REMEDY)
         pins[name] = version, CondaPackage(file=file, sha256=sha256)
     return pins
 
 
-def install(specs: Sequence[str], prefix: Path, network: Network, cache: Path | None = None) -> None:
+def install(specs: Sequence[str], prefix: Path, network: NetworkSettings, cache: Path | None = None) -> None:
     """For this host. With no `cache`, rattler's own is used."""
     _run("install", specs, network, prefix=prefix, cache=cache)
 
 
-def _run(job: str, specs: Sequence[str], network: Network, **arguments: object) -> Any:
+def _run(job: str, specs: Sequence[str], network: NetworkSettings, **arguments: object) -> Any:
     channel = network.addresses.get("BUILDER_CONDA_FORGE", "conda-forge")
     done = subprocess.run(
         [sys.executable, JOB, job],
@@ -50,7 +50,7 @@ def _run(job: str, specs: Sequence[str], network: Network, **arguments: object) 
     else:
         answer = json.loads(done.stdout)
     if "error" in answer:
-        raise (NoSolution if answer.get("unsolvable") else Lacking)(
+        raise (NoSolution if answer.get("unsolvable") else Unavailable)(
             f"cannot get {specs[0]} from conda-forge", network.redact(answer["error"]), REMEDY
         )
     return answer["result"]

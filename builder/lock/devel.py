@@ -4,14 +4,14 @@ import re
 
 from builder.catalog.lock import Devel, Lock
 from builder.catalog.stack import AptPackage, CondaPackage, Stack, Wheel
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.conda import NoSolution, solve_for_linux
 from builder.needs.nvidia_wheels import component
 from builder.support.tables import table_beside
 from builder.support.versions import release
 
 
-def resolve_devel(lock: Lock, network: Network) -> Devel:
+def resolve_devel(lock: Lock, network: NetworkSettings) -> Devel:
     stack = lock.stack
     nvidia, portable = _apt_packages(stack), _conda_packages(stack, network)
     cudnn = [each for each in stack.portable.packages if isinstance(each, Wheel) and component(each.name) == "cudnn"]
@@ -40,7 +40,7 @@ def _apt_packages(stack: Stack) -> tuple[AptPackage, ...] | None:
     return tuple(found)
 
 
-def _conda_packages(stack: Stack, network: Network) -> tuple[CondaPackage, ...] | None:
+def _conda_packages(stack: Stack, network: NetworkSettings) -> tuple[CondaPackage, ...] | None:
     """conda-forge has nvcc from CUDA 12 on. Only the compiler and headers are taken; the image has the libraries."""
     if release(stack.cuda) < (12,):
         return None

@@ -1,9 +1,9 @@
 """Locks an image as a base that other images share, and what its spec and its variant add."""
 
 from builder.catalog.choices import Variant
-from builder.catalog.images import Image, catalog, short_name
-from builder.catalog.lock import Base, Lock
-from builder.host.network import Network
+from builder.catalog.images import ImageDefinition, catalog, short_name
+from builder.catalog.lock import Lock, ParentImage
+from builder.host.network import NetworkSettings
 from builder.lock.additions import resolve_additions
 from builder.lock.devel import devel_stack, resolve_devel
 from builder.lock.resolve import resolve
@@ -12,7 +12,7 @@ from builder.project.dependencies import Dependencies
 JUPYTER = "jupyterlab>=3"
 
 
-def resolve_image(image: Image, network: Network) -> Lock:
+def resolve_image(image: ImageDefinition, network: NetworkSettings) -> Lock:
     spec = image.spec.model_copy(update={"indexes": ()})
     if spec == spec.base:
         return resolve(spec, network)
@@ -21,8 +21,12 @@ def resolve_image(image: Image, network: Network) -> Lock:
     return base.model_copy(update={"spec": spec, "base": labelled, "added": added})
 
 
-def resolve_variant(image: Image, lock: Lock, variant: Variant, network: Network) -> Lock:
-    shared = {"variant": variant, "base": lock.base or Base(name=image.name, lock=lock.digest), "of": lock.digest}
+def resolve_variant(image: ImageDefinition, lock: Lock, variant: Variant, network: NetworkSettings) -> Lock:
+    shared = {
+        "variant": variant,
+        "base": lock.base or ParentImage(name=image.name, lock=lock.digest),
+        "of": lock.digest,
+    }
     if variant == "devel":
         return lock.model_copy(
             update=shared | {"stack": devel_stack(lock.stack), "devel": resolve_devel(lock, network)}
@@ -34,15 +38,15 @@ def resolve_variant(image: Image, lock: Lock, variant: Variant, network: Network
     return lock.model_copy(update=shared | {"jupyter": server.wheels})
 
 
-def _base_of(image: Image, network: Network) -> tuple[Base, Lock]:
+def _base_of(image: ImageDefinition, network: NetworkSettings) -> tuple[ParentImage, Lock]:
     """It is labelled as an image with the same pins, where there is one, so that its layers need no new build."""
     wanted = image.spec.base
     if image.parent and (lock := image.parent.current_lock()) and lock.spec == wanted:
-        return Base(name=image.parent.name, lock=lock.digest), lock
+        return ParentImage(name=image.parent.name, lock=lock.digest), lock
     fresh = resolve(wanted, network)
     alike = [each for each in catalog() if each.is_plain and each.spec.frameworks == wanted.frameworks]
     for other in [image, *alike]:
         lock = other.stored_lock()
         if lock and lock.model_copy(update={"spec": wanted, "base": None, "added": None}) == fresh:
-            return lock.base or Base(name=other.name, lock=lock.digest), fresh
-    return Base(name=short_name(fresh), lock=fresh.digest), fresh
+            return lock.base or ParentImage(name=other.name, lock=lock.digest), fresh
+    return ParentImage(name=short_name(fresh), lock=fresh.digest), fresh

@@ -15,7 +15,7 @@ from pypi_simple import (
 )
 
 from builder.host.http import Session, cannot_read, open_session
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 
 # By its path and not its host, so that a mirror counts too.
 PYTORCH_PATH = r"/whl(/nightly|/test)?(/cpu|/cu\d+)?/?$"
@@ -54,11 +54,11 @@ class Index:
         return files
 
 
-def further_indexes(network: Network) -> list[str]:
+def further_indexes(network: NetworkSettings) -> list[str]:
     return network.addresses.get("PIP_EXTRA_INDEX_URL", "").split()
 
 
-def pytorch_indexes(network: Network) -> list[str]:
+def pytorch_indexes(network: NetworkSettings) -> list[str]:
     """Those whose dates mean nothing: PyTorch's gives a file's last change, which can be years after its release."""
     return [url for url in further_indexes(network) if re.search(PYTORCH_PATH, url)]
 
@@ -68,7 +68,7 @@ def is_linux_wheel(filename: str) -> bool:
 
 
 @contextmanager
-def open_index(network: Network) -> Iterator[Index]:
+def open_index(network: NetworkSettings) -> Iterator[Index]:
     with open_session(network, "the package index") as session:
         try:
             yield Index(session)

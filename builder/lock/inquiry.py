@@ -7,7 +7,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.cache import cached
 from builder.lock.index import Index, is_linux_wheel, open_index
 from builder.lock.release import NoSuchRelease, Release, listing, newest, pythons_of, read_release
@@ -21,22 +21,22 @@ from builder.support.fields import Frozen
 ANSWERS_LAST_SECONDS = 3600
 
 
-class Answer(Frozen):
+class ReleaseNeeds(Frozen):
     key: str
     release: Release
     gpu_build: str | None
     """What to install for the GPU. None if the index has none."""
 
 
-def ask(text: str) -> Answer:
+def ask(text: str) -> ReleaseNeeds:
     if text.lower().endswith(".whl") and "://" not in text:
         return _ask_file(Path(text))
-    wanted, network = Wanted.parse(text), Network.of_host()
+    wanted, network = Wanted.parse(text), NetworkSettings.of_host()
     key = f"{wanted} {[url for name, url in network.addresses.items() if name.startswith('PIP_')]}"
-    return cached(key, Answer, lambda: _ask_index(wanted, network), ANSWERS_LAST_SECONDS)
+    return cached(key, ReleaseNeeds, lambda: _ask_index(wanted, network), ANSWERS_LAST_SECONDS)
 
 
-def _ask_index(wanted: Wanted, network: Network) -> Answer:
+def _ask_index(wanted: Wanted, network: NetworkSettings) -> ReleaseNeeds:
     framework, project = wanted.framework, wanted.name
     if project not in (*framework.distributions, *framework.cpu_distributions):
         # It has no binaries of its own, so its GPU build speaks for it.
@@ -48,7 +48,9 @@ def _ask_index(wanted: Wanted, network: Network) -> Answer:
         except NoSuchRelease as missing:
             raise BadInput(f"the index has no Linux wheel of {project}{wanted.versions}", str(missing)) from None
         version = found.version if found.needs else _nearest_gpu_version(wanted, found.version, index)
-    return Answer(key=wanted.key, release=found, gpu_build=version and framework.gpu_requirement(version, wanted.cuda))
+    return ReleaseNeeds(
+        key=wanted.key, release=found, gpu_build=version and framework.gpu_requirement(version, wanted.cuda)
+    )
 
 
 def _nearest_gpu_version(wanted: Wanted, version: str, index: Index) -> str | None:
@@ -58,7 +60,7 @@ def _nearest_gpu_version(wanted: Wanted, version: str, index: Index) -> str | No
     return str(later[0] if later else newest(releases, SpecifierSet())) if releases else None
 
 
-def _ask_file(path: Path) -> Answer:
+def _ask_file(path: Path) -> ReleaseNeeds:
     if not path.is_file():
         raise BadInput(f"there is no file {path}", "Check the path, or give a requirement such as tensorflow==2.4.1.")
     try:
@@ -75,4 +77,4 @@ def _ask_file(path: Path) -> Answer:
     gpu_build = FRAMEWORKS[key].gpu_requirement(
         str(version) if needs else version.public, needs.cuda if needs else None
     )
-    return Answer(key=key, release=found, gpu_build=gpu_build)
+    return ReleaseNeeds(key=key, release=found, gpu_build=gpu_build)

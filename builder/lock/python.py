@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from builder.catalog.lock import Python, load
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.conda import install, solve_for_linux
 from builder.support.locations import PYTHONS
 
@@ -16,13 +16,13 @@ GLIBC = "2.17"
 LEFT_OUT = ("setuptools", "wheel")
 
 
-def pin_python(version: str, network: Network) -> Python:
+def pin_python(version: str, network: NetworkSettings) -> Python:
     shared = PYTHONS / f"{version}.json"
     return load(shared, Python) if shared.exists() else solve(version, network)
 
 
 @contextmanager
-def temporary_python(version: str, network: Network) -> Iterator[Path]:
+def temporary_python(version: str, network: NetworkSettings) -> Iterator[Path]:
     """One that runs on this host."""
     with tempfile.TemporaryDirectory(prefix="builder-") as folder:
         prefix = Path(folder, "python")
@@ -30,7 +30,7 @@ def temporary_python(version: str, network: Network) -> Iterator[Path]:
         yield prefix
 
 
-def solve(version: str, network: Network) -> Python:
+def solve(version: str, network: NetworkSettings) -> Python:
     found = solve_for_linux(_specs(version), GLIBC, network)
     packages = tuple(package for name, (_, package) in found.items() if name not in LEFT_OUT)
     return Python(format=1, version=found["python"][0], packages=packages)

@@ -8,7 +8,7 @@ from builder.catalog.spec import Spec
 from builder.catalog.stack import Nvidia, NvidiaTensorRT, Portable, Stack, Wheel, bases, stacks
 from builder.gpus.drivers import lowest_driver
 from builder.gpus.faults import verdict_on_every_gpu
-from builder.lock.impossible import Impossible
+from builder.lock.conflict import SpecConflict
 from builder.needs.compatibility import cudnn_serves, tensorrt_serves
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.needs import Needs
@@ -34,11 +34,11 @@ def choose_stack(spec: Spec, all_needs: Mapping[str, Needs]) -> Stack:
         if fitting and not (fitting := [stack for stack in fitting if _serves(stack, theirs)]):
             summary = f"{spec.title} disagree on libcudart or libcudnn"
             has = [f"CUDA {each.cuda} with cuDNN {each.cudnn}" for each in (needs, theirs)]
-            raise Impossible(("frameworks", other), summary, f"One needs {has[0]}, the other {has[1]} or later.")
+            raise SpecConflict(("frameworks", other), summary, f"One needs {has[0]}, the other {has[1]} or later.")
     if not fitting:
         summary = f"{title} needs CUDA {needs.cuda} with cuDNN {needs.cudnn}, which builder has no pins for"
         known = ", ".join(dict.fromkeys(stack.cuda for stack in stacks()))
-        raise Impossible(("frameworks", key), summary, f"Upgrade builder, or choose a release for CUDA {known}.")
+        raise SpecConflict(("frameworks", key), summary, f"Upgrade builder, or choose a release for CUDA {known}.")
     # A cuDNN that is reported to fail with this release is had only by naming it.
     fitting.sort(key=lambda stack: (_is_doubted(spec, stack), not _tensorrt_for(stack, needs.tensorrt)))
     refuse_other_cuda(spec, key, needs, fitting)
@@ -84,7 +84,7 @@ def base_for(spec: Spec, key: str, cuda: str) -> Nvidia:
     if not (known := latest_up_to(cuda, bases())):
         summary = f"{_title(spec, key)} needs CUDA {cuda}, which builder has no base image for"
         remedy = f"Upgrade builder, or choose a release for CUDA {', '.join(bases())}."
-        raise Impossible(("frameworks", key), summary, remedy)
+        raise SpecConflict(("frameworks", key), summary, remedy)
     return bases()[known]
 
 
@@ -94,13 +94,13 @@ def refuse_other_cuda(spec: Spec, key: str, needs: Needs, fitting: list[Stack]) 
         reason = f"The wheel is built for CUDA {needs.cuda}."
         if FRAMEWORKS[key].takes_later_cuda:
             reason = f"It takes CUDA {needs.cuda} or a later minor, and can have {fitting[0].cuda}."
-        raise Impossible(("cuda",), summary, reason, fitting[0].cuda)
+        raise SpecConflict(("cuda",), summary, reason, fitting[0].cuda)
 
 
 def refuse_other_cudnn(spec: Spec, key: str, needs: Needs, fitting: list[Stack]) -> None:
     if spec.cudnn and not any(agree(spec.cudnn, stack.cudnn) for stack in fitting):
         summary = f"builder has no cuDNN {spec.cudnn} for {_title(spec, key)} on CUDA {fitting[0].cuda}"
-        raise Impossible(("cudnn",), summary, f"The wheel is built for cuDNN {needs.cudnn}.", fitting[0].cudnn)
+        raise SpecConflict(("cudnn",), summary, f"The wheel is built for cuDNN {needs.cudnn}.", fitting[0].cudnn)
 
 
 def _serves(stack: Stack, needs: Needs) -> bool:

@@ -19,11 +19,11 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from builder.catalog.lock import Lock
 from builder.catalog.stack import Wheel
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.index import open_index, pytorch_indexes
 from builder.lock.python import temporary_python
 from builder.lock.release import by_version, first_upload
-from builder.support.errors import Lacking
+from builder.support.errors import Unavailable
 from builder.support.secrets import without_login
 from builder.support.versions import release, series
 
@@ -71,7 +71,7 @@ class Platform:
 
 
 @dataclass(frozen=True)
-class Question:
+class ResolveRequest:
     requirements: Sequence[str]
     platform: Platform
     as_of: date
@@ -88,7 +88,7 @@ class Solution:
     sources: tuple[str, ...]
 
 
-def resolve(question: Question, network: Network) -> Solution:
+def resolve(question: ResolveRequest, network: NetworkSettings) -> Solution:
     try:
         solution = _compile(question, sys.executable, network)
     except Unsatisfiable as account:
@@ -109,7 +109,7 @@ def resolve(question: Question, network: Network) -> Solution:
     return Solution(wheels, tuple(sources.values()))
 
 
-def _ignoring_pytorchs_dates(question: Question, account: str, network: Network) -> Question | None:
+def _ignoring_pytorchs_dates(question: ResolveRequest, account: str, network: NetworkSettings) -> ResolveRequest | None:
     """Lets in the packages on PyTorch's index that uv found too new. None if there are no more of them."""
     too_new = set(re.findall(r"`([\w.-]+)` was filtered by `exclude-newer`", account)) - set(question.undated)
     if not too_new or not (urls := pytorch_indexes(network)):
@@ -132,7 +132,7 @@ def _ignoring_pytorchs_dates(question: Question, account: str, network: Network)
     return replace(question, undated=[*question.undated, *names], constraints=[*question.constraints, *later])
 
 
-def _compile(question: Question, python: str, network: Network) -> str:
+def _compile(question: ResolveRequest, python: str, network: NetworkSettings) -> str:
     with tempfile.TemporaryDirectory(prefix="builder-") as folder:
         lists = {"constraints": question.constraints, "excludes": question.excluded}
         command = [uv.find_uv_bin(), "pip", "compile", "-", "--no-config", "--color", "never", "--python", python]
@@ -155,7 +155,7 @@ def _as_pylock(pins: Sequence[str]) -> str:
     return 'lock-version = "1.0"\ncreated-by = "builder"\n' + ("".join(packages) or "packages = []\n")
 
 
-def _run(command: list[str], requirements: str, folder: str, network: Network) -> None:
+def _run(command: list[str], requirements: str, folder: str, network: NetworkSettings) -> None:
     names = {
         "PIP_INDEX_URL": "UV_DEFAULT_INDEX",
         "PIP_EXTRA_INDEX_URL": "UV_INDEX",
@@ -178,7 +178,9 @@ def _run(command: list[str], requirements: str, folder: str, network: Network) -
         r"Failed to (fetch|download(?! and build))|Git operation failed|Request failed|40[13] (Unauthorized|Forbidden)",
         account,
     ):
-        raise Lacking("cannot reach the package index", account, "Check the network, and the proxy and index settings.")
+        raise Unavailable(
+            "cannot reach the package index", account, "Check the network, and the proxy and index settings."
+        )
     undated = re.findall(r"^warning: `?([\w.]+)-\S+ is missing an upload date", result.stderr, re.MULTILINE)
     raise Unsatisfiable(account, sorted(set(map(canonicalize_name, undated))))
 
@@ -205,5 +207,5 @@ def _pin(package: dict[str, Any], rank: dict[Tag, int]) -> Wheel:
     usable = [wheel for wheel in package.get("wheels", []) if preference(wheel) < len(rank)]
     file = min(usable, key=preference) if usable else package["sdist"]
     if "sha256" not in file.get("hashes", {}):
-        raise Lacking(f"the package index gives no SHA-256 for {package['name']}", "Lock with an index that does.")
+        raise Unavailable(f"the package index gives no SHA-256 for {package['name']}", "Lock with an index that does.")
     return Wheel(name=package["name"], version=package["version"], sha256=file["hashes"]["sha256"])

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from builder.catalog.choices import Flavor
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.render.dockerfile import copy_source, dockerfile
 from builder.support.files import read_text
@@ -18,7 +18,7 @@ Context = dict[str, str | Path]
 """By path in the context: a text, or a file or folder of the user's."""
 
 
-def context(image: Image, lock: Lock, flavor: Flavor) -> Context:
+def context(image: ImageDefinition, lock: Lock, flavor: Flavor) -> Context:
     folders = [INSTALL_SCRIPTS, *[EXTEND_SCRIPTS] * bool(lock.base)]
     scripts = [path for folder in folders for path in sorted(folder.iterdir()) if path.is_file()]
     files: Context = {"Dockerfile": dockerfile(image.name, lock, flavor, image.asked.indexes)}
@@ -28,7 +28,7 @@ def context(image: Image, lock: Lock, flavor: Flavor) -> Context:
     return files
 
 
-def _copied(image: Image, source: str, name: str, into_folder: bool) -> Context:
+def _copied(image: ImageDefinition, source: str, name: str, into_folder: bool) -> Context:
     # It takes longer to import than `builder render` takes to run.
     from docker.utils.build import exclude_paths
 

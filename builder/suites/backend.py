@@ -6,15 +6,15 @@ from typing import Any
 from testinfra.backend.base import BaseBackend, CommandResult
 from testinfra.host import Host
 
-from builder.suites.places import Place
+from builder.suites.targets import ProbeSite
 
 TIMED_OUT = 124
 
 
-class PlaceBackend(BaseBackend):
+class SiteBackend(BaseBackend):
     NAME = "builder"
 
-    def __init__(self, place: Place, environment: Mapping[str, str], timeout: int) -> None:
+    def __init__(self, place: ProbeSite, environment: Mapping[str, str], timeout: int) -> None:
         super().__init__("target")
         scratch = f"{place.folder}/tmp"
         # So that nothing needs a home, and nothing is left in one.
@@ -34,8 +34,8 @@ class PlaceBackend(BaseBackend):
         return data.decode(errors="replace")
 
 
-def host_of(place: Place, environment: Mapping[str, str], timeout: int) -> Host:
-    backend = PlaceBackend(place, environment, timeout)
+def host_of(place: ProbeSite, environment: Mapping[str, str], timeout: int) -> Host:
+    backend = SiteBackend(place, environment, timeout)
     host = Host(backend)
     backend.set_host(host)
     return host

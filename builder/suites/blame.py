@@ -5,21 +5,21 @@ import re
 
 from builder.diagnose.libraries import missing_cause
 from builder.needs.libraries import UNVERSIONED_NVRTC, Library
-from builder.suites.target import Target
+from builder.suites.package import PackageUnderTest
 from builder.suites.verdicts import Failure
 
 
-def copies_of(target: Target, library: Library, everywhere: bool = False) -> dict[str, bool | None]:
+def copies_of(target: PackageUnderTest, library: Library, everywhere: bool = False) -> dict[str, bool | None]:
     return dict(target.prober.ask("installed", "copies", stem=library.stem, everywhere=everywhere).value)
 
 
-def disguised(target: Target, path: str) -> str | None:
+def disguised(target: PackageUnderTest, path: str) -> str | None:
     """The real name of a whole library that lies under another's."""
     real: str | None = target.prober.ask("installed", "soname", path=path).value
     return real if real and not f"{posixpath.basename(path)}.".startswith(f"{real}.") else None
 
 
-def blame(target: Target, library: Library, in_image: bool) -> Failure:
+def blame(target: PackageUnderTest, library: Library, in_image: bool) -> Failure:
     error, name = target.load(library)["error"], library.name
     if target.is_absent(library):
         return Failure(missing_cause(name), absence(target, library, copies_of(target, library, in_image)))
@@ -39,7 +39,7 @@ def blame(target: Target, library: Library, in_image: bool) -> Failure:
     return Failure("library-damaged", f"{name} does not load: {error}. Install it, and what it needs, again.")
 
 
-def absence(target: Target, library: Library, copies: dict[str, bool | None]) -> str:
+def absence(target: PackageUnderTest, library: Library, copies: dict[str, bool | None]) -> str:
     name, title = library.name, target.framework.title
     if same := [path for path, whole in copies.items() if posixpath.basename(path) == name and whole is not None]:
         folder = posixpath.dirname(same[0])

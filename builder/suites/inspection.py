@@ -8,23 +8,23 @@ from functools import cached_property
 from itertools import permutations
 from typing import Any
 
-from builder.catalog.labels import Pins
+from builder.catalog.labels import ImageLabels
 from builder.engine.container import CannotStart
 from builder.gpus.nvml import why_no_gpu
 from builder.gpus.selection import Selection
 from builder.needs.frameworks import FRAMEWORKS
 from builder.suites.execution import Execution
 from builder.suites.installed import Installed, find_frameworks
-from builder.suites.places import NoGpu, Place, Subject
+from builder.suites.package import PackageUnderTest
 from builder.suites.probing import ProbeDied, Prober
 from builder.suites.pythons import probers
-from builder.suites.target import Target
+from builder.suites.targets import CheckTarget, NoGpu, ProbeSite
 from builder.suites.together import compute_together
-from builder.support.errors import BadInput, Fault
+from builder.support.errors import BadInput, StepFailed
 
 
 @dataclass(frozen=True)
-class Wishes:
+class CheckOptions:
     gpus: Selection | None = field(default_factory=Selection)
     """None runs no work on a GPU."""
     require_gpu: bool = False
@@ -36,12 +36,12 @@ class Wishes:
 
 
 class Inspection:
-    def __init__(self, subject: Subject, wishes: Wishes, cleanup: ExitStack) -> None:
+    def __init__(self, subject: CheckTarget, wishes: CheckOptions, cleanup: ExitStack) -> None:
         self.subject, self.wishes, self._cleanup = subject, wishes, cleanup
-        self.pins = Pins(subject.image.labels if subject.image else {})
+        self.pins = ImageLabels(subject.image.labels if subject.image else {})
         self.prober, self.installed = self._find_python(cleanup.enter_context(subject.open()))
         self.targets = [
-            Target(self.prober, each, each.needs, self.pins.of_framework(each.key), wishes.required)
+            PackageUnderTest(self.prober, each, each.needs, self.pins.of_framework(each.key), wishes.required)
             for each in self.installed
             if each.needs
         ]
@@ -55,11 +55,11 @@ class Inspection:
             target.begin_work(background)
 
     @property
-    def import_orders(self) -> list[tuple[Target, ...]]:
+    def import_orders(self) -> list[tuple[PackageUnderTest, ...]]:
         return list(permutations(self.targets)) if len(self.targets) > 1 else []
 
     @cached_property
-    def together(self) -> dict[tuple[Target, ...], Future[Any]]:
+    def together(self) -> dict[tuple[PackageUnderTest, ...], Future[Any]]:
         """Two orders at a time, as each imports every framework."""
         background = self._background(workers=2)
         return {order: background.submit(compute_together, order) for order in self.import_orders}
@@ -82,7 +82,7 @@ class Inspection:
         self._cleanup.callback(background.shutdown, wait=False, cancel_futures=True)
         return background
 
-    def _find_python(self, place: Place) -> tuple[Prober, list[Installed]]:
+    def _find_python(self, place: ProbeSite) -> tuple[Prober, list[Installed]]:
         """The first that has a GPU build, or else the first that has any framework."""
         fallback, tried, deaths = None, [], []
         for prober in probers(self.subject, place, self.wishes.timeout * self.subject.slowness, self.subject.python):
@@ -98,22 +98,27 @@ class Inspection:
         if fallback:
             return fallback
 
-        error, what = Fault if self.pins.ours else BadInput, "the image" if self.subject.image else "the environment"
+        error, what = (
+            StepFailed if self.pins.ours else BadInput,
+            "the image" if self.subject.image else "the environment",
+        )
         remedy = f"Name one that has {' or '.join(each.title for each in FRAMEWORKS.values())}."
         if not tried:
             raise error(f"{what} has no Python {self.subject.python or ''}".strip(), remedy)
         if len(deaths) == len(tried):
-            raise (Fault if self.subject.image else BadInput)(
+            raise (StepFailed if self.subject.image else BadInput)(
                 f"{what}'s Python does not work, or is older than 3.6", deaths[0]
             )
         raise error(f"{what} has no framework that builder knows", f"Looked in {', '.join(tried[:8])}.", remedy)
 
 
 @contextmanager
-def inspect(subject: Subject, wishes: Wishes) -> Iterator[Inspection]:
+def inspect(subject: CheckTarget, wishes: CheckOptions) -> Iterator[Inspection]:
     with ExitStack() as cleanup:
         try:
             inspection = Inspection(subject, wishes, cleanup)
         except CannotStart as error:
-            raise Fault("the image does not start", str(error), "The checks need sh and coreutils in it.") from None
+            raise StepFailed(
+                "the image does not start", str(error), "The checks need sh and coreutils in it."
+            ) from None
         yield inspection

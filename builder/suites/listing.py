@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from builder.needs.libraries import nvrtc_of
 from builder.suites.inspection import Inspection
 from builder.suites.probing import ProbeDied
-from builder.support.errors import Fault
+from builder.support.errors import StepFailed
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,9 @@ class Listing:
 
 def list_libraries(inspection: Inspection) -> Listing:
     if not inspection.targets:
-        raise Fault(f"{inspection.installed[0].package} is a CPU-only build", "`builder test` names the GPU build.")
+        raise StepFailed(
+            f"{inspection.installed[0].package} is a CPU-only build", "`builder test` names the GPU build."
+        )
     paths: list[str] = []
     missing = []
     for target in inspection.targets:
@@ -32,6 +34,8 @@ def list_libraries(inspection: Inspection) -> Listing:
             if not missing:
                 paths += target.prober.ask(target.framework.probe, "libraries").value
         except ProbeDied as death:
-            raise Fault(f"{target.framework.title} does not start", str(death), "`builder test` says why.") from None
+            raise StepFailed(
+                f"{target.framework.title} does not start", str(death), "`builder test` says why."
+            ) from None
     # Of two copies, the later is the one that the framework itself has loaded.
     return Listing(sorted({posixpath.basename(path): path for path in paths}.values()), missing)

@@ -12,9 +12,9 @@ from builder.catalog.report import FEATURES
 from builder.engine.client import connect, local_image
 from builder.gpus.selection import parse_selection
 from builder.suites.execution import Execution
-from builder.suites.inspection import Inspection, Wishes, inspect
-from builder.suites.places import InImage, OnThisMachine, Subject
-from builder.suites.target import Target
+from builder.suites.inspection import CheckOptions, Inspection, inspect
+from builder.suites.package import PackageUnderTest
+from builder.suites.targets import CheckTarget, InImage, OnThisMachine
 from builder.support.errors import BadInput, BuilderError
 
 INSPECTION = pytest.StashKey[Inspection]()
@@ -47,7 +47,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         config.add_cleanup(stack.close)
         try:
             gpus = None if option("no_execution") else parse_selection(option("gpus"))
-            wishes = Wishes(gpus, option("require_gpu"), tuple(option("require")))
+            wishes = CheckOptions(gpus, option("require_gpu"), tuple(option("require")))
             subject = _subject(option("image"), option("python"), stack)
             config.stash[INSPECTION] = stack.enter_context(inspect(subject, wishes))
         except BuilderError as error:
@@ -63,7 +63,7 @@ def suite_paths() -> list[str]:
     return [str(Path(__file__).with_name(f"test_{name}.py")) for name in SUITES]
 
 
-def _subject(reference: str | None, python: str, stack: ExitStack) -> Subject:
+def _subject(reference: str | None, python: str, stack: ExitStack) -> CheckTarget:
     if not reference:
         return OnThisMachine(python)
     api = stack.enter_context(connect())
@@ -81,10 +81,10 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     def ending(key: str) -> str:
         return "" if key == inspection.installed[0].key else f"@{key}"
 
-    def on_gpu(target: Target) -> list[str]:
+    def on_gpu(target: PackageUnderTest) -> list[str]:
         return inspection.execution.work(target) if isinstance(inspection.execution, Execution) else []
 
-    parts: dict[str, Callable[[Target], Iterable[Any]]] = {
+    parts: dict[str, Callable[[PackageUnderTest], Iterable[Any]]] = {
         "library": lambda target: target.libraries,
         "cpu_work": lambda target: target.work,
         "gpu_work": on_gpu,

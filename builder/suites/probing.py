@@ -10,7 +10,7 @@ from typing import Any
 from builder.diagnose.reading import without_colours
 from builder.probes.__main__ import MARK
 from builder.suites.backend import TIMED_OUT, host_of
-from builder.suites.places import PACKAGE, Place
+from builder.suites.targets import PACKAGE, ProbeSite
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class ProbeDied(AssertionError):
 
 
 class Prober:
-    def __init__(self, place: Place, python: str, environment: Mapping[str, str], timeout: int) -> None:
+    def __init__(self, place: ProbeSite, python: str, environment: Mapping[str, str], timeout: int) -> None:
         self.place, self.python, self.timeout = place, python, timeout
         self.host = host_of(place, environment, timeout)
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from builder.suites.backend import host_of
-from builder.suites.places import PACKAGE, Place, Subject
 from builder.suites.probing import Prober
+from builder.suites.targets import PACKAGE, CheckTarget, ProbeSite
 
 PYTHON = r"(?:[^\s;&]*/)?python[\d.]*"
 # An entrypoint that starts a server never gets to its command.
@@ -14,7 +14,7 @@ ENTRYPOINT_SECONDS = 8
 PASSES_ON = r"\$\{?[@*1]"
 
 
-def probers(subject: Subject, place: Place, timeout: int, chosen: str | None) -> Iterator[Prober]:
+def probers(subject: CheckTarget, place: ProbeSite, timeout: int, chosen: str | None) -> Iterator[Prober]:
     """The likeliest first. The file system is searched only if the caller asks for more."""
     environment = _after_entrypoint(subject, place)
     host = host_of(place, environment, timeout)
@@ -37,7 +37,7 @@ def probers(subject: Subject, place: Place, timeout: int, chosen: str | None) ->
             yield Prober(place, python, environment if is_active else _activated(python, place, environment), timeout)
 
 
-def _after_entrypoint(subject: Subject, place: Place) -> dict[str, str]:
+def _after_entrypoint(subject: CheckTarget, place: ProbeSite) -> dict[str, str]:
     if not subject.image or not (wrapper := wrapper_in(subject.image.entrypoint)):
         return {}
     seconds = ENTRYPOINT_SECONDS * subject.slowness
@@ -62,7 +62,7 @@ def wrapper_in(entrypoint: Sequence[str]) -> list[str]:
     return list(entrypoint)
 
 
-def _activated(python: str, place: Place, environment: dict[str, str]) -> dict[str, str]:
+def _activated(python: str, place: ProbeSite, environment: dict[str, str]) -> dict[str, str]:
     """conda's scripts are written for bash."""
     command = '"$(command -v bash || command -v sh)" %s %s'
     result = host_of(place, environment, 60).run(command, f"{place.folder}/{PACKAGE}/activate", python)

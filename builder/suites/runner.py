@@ -12,16 +12,16 @@ from builder.catalog.report import Check, Report
 from builder.diagnose.explain import explain_text
 from builder.suites import plugin
 from builder.suites.execution import Execution
-from builder.suites.inspection import Inspection, Wishes, inspect
-from builder.suites.places import Subject
+from builder.suites.inspection import CheckOptions, Inspection, inspect
 from builder.suites.probing import ProbeDied
-from builder.suites.verdicts import Failure, Lack
+from builder.suites.targets import CheckTarget
+from builder.suites.verdicts import Failure, OptionalMissing
 from builder.workflows.records import remember
 
 OnCheck = Callable[[Check], None]
 
 
-def run_suites(subject: Subject, wishes: Wishes, on_check: OnCheck = lambda check: None) -> Report:
+def run_suites(subject: CheckTarget, wishes: CheckOptions, on_check: OnCheck = lambda check: None) -> Report:
     with inspect(subject, wishes) as inspection:
         report = run_on(inspection, on_check)
     remember(report)
@@ -79,7 +79,7 @@ class _Recorder:
         match call.excinfo and call.excinfo.value:
             case None:
                 check = Check(name, "passed", str(dict(item.user_properties)["detail"]), proof)
-            case Lack() as lack:
+            case OptionalMissing() as lack:
                 check = Check(name, "skipped", str(lack), proof, lack.cause, warning=True)
             case pytest.skip.Exception() as reason:
                 check = Check(name, "skipped", str(reason), proof)

@@ -11,9 +11,9 @@ from testinfra.host import Host
 
 from builder.needs.frameworks.framework import Tool
 from builder.needs.libraries import Library, nvrtc_of
+from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
-from builder.suites.target import Target
-from builder.suites.verdicts import Failure, Lack
+from builder.suites.verdicts import Failure, OptionalMissing
 from builder.support.versions import agree
 
 # Every ptxas from CUDA 10 to 13 knows this PTX version and this GPU.
@@ -25,11 +25,11 @@ DRIVER = "int cuInit(unsigned flags) { return 0; }\n"
 DRIVER_USER = "int cuInit(unsigned flags);\nint main(void) { return cuInit(0); }\n"
 
 
-def uses(tool: Tool) -> Callable[[Target], bool]:
+def uses(tool: Tool) -> Callable[[PackageUnderTest], bool]:
     return lambda target: tool in target.tools
 
 
-def places_for(tool: Tool, path_in_toolkit: str, target: Target) -> list[str]:
+def places_for(tool: Tool, path_in_toolkit: str, target: PackageUnderTest) -> list[str]:
     """The framework's own copies, then where XLA looks, in its order."""
     own = target.files(*(f"{glob.escape(target.installed.package.root)}/{each}" for each in target.tools[tool]))
     chosen = re.findall(r"--xla_gpu_cuda_data_dir=(\S+)", target.prober.variable("XLA_FLAGS"))
@@ -37,7 +37,7 @@ def places_for(tool: Tool, path_in_toolkit: str, target: Target) -> list[str]:
     return [*own, *(f"{folder}/{path_in_toolkit}" for folder in folders)]
 
 
-def packages_beside(target: Target) -> dict[str, str]:
+def packages_beside(target: PackageUnderTest) -> dict[str, str]:
     """The versions of what is installed with the framework, by name."""
     records = target.files(f"{glob.escape(target.installed.package.root)}/*.dist-info")
     found = (re.fullmatch(r"(\w+)-(\d+(?:\.\d+)*).*", posixpath.basename(path)) for path in records)
@@ -58,14 +58,14 @@ def why_lcuda_fails(host: Host) -> str | None:
     return None
 
 
-def lacking(target: Target, cause: str, message: str) -> NoReturn:
+def lacking(target: PackageUnderTest, cause: str, message: str) -> NoReturn:
     if target.framework.always_compiles(target.installed.version):
         raise Failure(cause, message)
     target.lacks("jit", cause, f"{message} Only compiled kernels need it.")
 
 
 @pytest.mark.check("nvrtc", "loads", when=lambda target: nvrtc_of(target.needs))
-def test_nvrtc_compiles_a_kernel(target: Target, note: Note) -> None:
+def test_nvrtc_compiles_a_kernel(target: PackageUnderTest, note: Note) -> None:
     others = [Library(name) for name in target.needs.libraries if name.startswith("libnvrtc")]
     nvrtc = next((each for each in [nvrtc_of(target.needs), *others] if each and "path" in target.load(each)), None)
     if not nvrtc:
@@ -77,14 +77,14 @@ def test_nvrtc_compiles_a_kernel(target: Target, note: Note) -> None:
 
 
 @pytest.mark.check("ptxas", "loads", when=uses("ptxas"))
-def test_ptxas_assembles_a_kernel(host: Host, target: Target, note: Note) -> None:
+def test_ptxas_assembles_a_kernel(host: Host, target: PackageUnderTest, note: Note) -> None:
     places = places_for("ptxas", "bin/ptxas", target)
     ptxas = next((place for place in [*places, "ptxas"] if host.run("command -v %s", place).succeeded), None)
     if not ptxas and target.pins.ours and not (target.pins.get("ptxas") or target.needs.own_cuda):
         message = f"this flavor has none for CUDA {target.needs.cuda}, so XLA can fail. The nvidia flavor has one."
         if {"jit", "all"} & set(target.required):
             raise Failure("ptxas-missing", message)
-        raise Lack("ptxas-missing", message)
+        raise OptionalMissing("ptxas-missing", message)
     if not ptxas:
         remedy = target.framework.tools_remedy or "Install NVIDIA's nvcc package, and put its bin folder on PATH."
         lacking(target, "ptxas-missing", f"there is no ptxas on PATH or at {places[-1]}. {remedy}")
@@ -101,7 +101,7 @@ def test_ptxas_assembles_a_kernel(host: Host, target: Target, note: Note) -> Non
 
 
 @pytest.mark.check("libdevice", "loads", when=uses("libdevice"))
-def test_libdevice_is_where_xla_looks(host: Host, target: Target, note: Note) -> None:
+def test_libdevice_is_where_xla_looks(host: Host, target: PackageUnderTest, note: Note) -> None:
     places = places_for("libdevice", "nvvm/libdevice/libdevice.10.bc", target)
     path = next((place for place in places if host.run("test -f %s", place).succeeded), None)
     if not path:
@@ -113,7 +113,7 @@ def test_libdevice_is_where_xla_looks(host: Host, target: Target, note: Note) ->
 
 
 @pytest.mark.check("gcc", "loads", when=uses("gcc"))
-def test_gcc_and_gxx_compile_against_python(host: Host, target: Target, note: Note) -> None:
+def test_gcc_and_gxx_compile_against_python(host: Host, target: PackageUnderTest, note: Note) -> None:
     headers = target.prober.ask("installed", "interpreter").value["headers"]
     for compiler, language in [("gcc", "c"), ("g++", "c++")]:
         command = 'printf %%s %s | %s -x %s -shared -fPIC -I %s -o "$(mktemp)" -'

@@ -6,15 +6,15 @@ import pytest
 
 from builder.suites.execution import Execution
 from builder.suites.inspection import Inspection
-from builder.suites.places import NoGpu
+from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
 from builder.suites.probing import ProbeDied
-from builder.suites.target import Target
+from builder.suites.targets import NoGpu
 from builder.suites.verdicts import Failure, skip
 
 
 @pytest.mark.check("execution", "execution")
-def test_work_on_the_gpu_matches_the_cpu(inspection: Inspection, target: Target, note: Note) -> None:
+def test_work_on_the_gpu_matches_the_cpu(inspection: Inspection, target: PackageUnderTest, note: Note) -> None:
     execution = inspection.execution
     if not isinstance(execution, Execution | NoGpu):
         raise ProbeDied(f"the image does not start under --gpus {inspection.wishes.gpus}", str(execution))
@@ -41,7 +41,9 @@ def test_work_on_the_gpu_matches_the_cpu(inspection: Inspection, target: Target,
 
 
 @pytest.mark.check("execution", "execution")
-def test_each_piece_of_work_runs_on_the_gpu(inspection: Inspection, target: Target, gpu_work: str, note: Note) -> None:
+def test_each_piece_of_work_runs_on_the_gpu(
+    inspection: Inspection, target: PackageUnderTest, gpu_work: str, note: Note
+) -> None:
     execution = inspection.execution
     assert isinstance(execution, Execution)
     if reason := execution.why_it_cannot_run(target) or execution.known_faults(target).get(gpu_work):

@@ -7,16 +7,16 @@ import pytest
 
 from builder.diagnose.libraries import missing_cause
 from builder.suites.inspection import Inspection
+from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
 from builder.suites.probing import ProbeDied
-from builder.suites.target import Target
 from builder.suites.verdicts import Failure, skip
 from builder.suites.workload import TOLERANCE, jobs
 from builder.support.versions import agree, release
 
 
 @pytest.mark.check("framework", "loads")
-def test_framework_imports_and_computes(target: Target, note: Note) -> None:
+def test_framework_imports_and_computes(target: PackageUnderTest, note: Note) -> None:
     if isinstance(started := target.on_cpu.started, ProbeDied):
         raise started
     target.on_cpu.judge("matmul")
@@ -29,12 +29,12 @@ def test_framework_imports_and_computes(target: Target, note: Note) -> None:
 
 
 @pytest.mark.check("cpu", "loads")
-def test_work_on_the_cpu_gives_the_right_result(target: Target, cpu_work: str, note: Note) -> None:
+def test_work_on_the_cpu_gives_the_right_result(target: PackageUnderTest, cpu_work: str, note: Note) -> None:
     note(target.on_cpu.judge(cpu_work))
 
 
 @pytest.mark.check("backend", "loads", when=lambda target: target.needs.own_cuda)
-def test_framework_loads_its_gpu_code(target: Target, note: Note) -> None:
+def test_framework_loads_its_gpu_code(target: PackageUnderTest, note: Note) -> None:
     title, recorded = target.framework.title, release(target.needs.cudnn)[0]
     if (found := target.backend["cudnn"]) != recorded:
         raise Failure("cudnn-version-mismatch", f"{title} has cuDNN {found}, but its files name {recorded}")
@@ -42,7 +42,7 @@ def test_framework_loads_its_gpu_code(target: Target, note: Note) -> None:
 
 
 @pytest.mark.check("own-cuda", "loads", when=lambda target: target.needs.own_cuda)
-def test_the_libraries_in_use_are_the_wheels_own(target: Target, note: Note) -> None:
+def test_the_libraries_in_use_are_the_wheels_own(target: PackageUnderTest, note: Note) -> None:
     opened = [target.load(library).get("path") for library in target.libraries if library.is_soname]
     paths = sorted({*target.backend["in_use"], *filter(None, opened)})
     others = [path for path in paths if not target.is_among_packages(path)]
@@ -56,7 +56,7 @@ def test_the_libraries_in_use_are_the_wheels_own(target: Target, note: Note) -> 
 
 @pytest.mark.check("import-order", "loads")
 def test_frameworks_share_a_process_and_one_set_of_libraries(
-    inspection: Inspection, order: tuple[Target, ...], note: Note
+    inspection: Inspection, order: tuple[PackageUnderTest, ...], note: Note
 ) -> None:
     job, answer = jobs()["matmul"], inspection.together[order].result()
     if any(job.error_of(result) > TOLERANCE for result in answer["results"]):
@@ -68,7 +68,7 @@ def test_frameworks_share_a_process_and_one_set_of_libraries(
 
 
 @pytest.mark.check("rehearsal", "rehearsal")
-def test_framework_registers_the_stand_in_gpu(target: Target, note: Note) -> None:
+def test_framework_registers_the_stand_in_gpu(target: PackageUnderTest, note: Note) -> None:
     framework = target.framework
     if framework.why_no_rehearsal:
         skip(framework.why_no_rehearsal)

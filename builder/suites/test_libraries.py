@@ -9,15 +9,15 @@ from builder.needs.compatibility import cudnn_serves, tensorrt_serves
 from builder.needs.libraries import Library, cudnn_of
 from builder.suites.blame import absence, blame, copies_of, disguised
 from builder.suites.inspection import Inspection
+from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
-from builder.suites.target import Target
-from builder.suites.verdicts import Failure, Lack, skip
+from builder.suites.verdicts import Failure, OptionalMissing, skip
 from builder.support.versions import agree, release
 
 
 @pytest.mark.check("library", "loads")
 def test_library_loads_and_is_the_pinned_version(
-    inspection: Inspection, target: Target, library: Library, note: Note
+    inspection: Inspection, target: PackageUnderTest, library: Library, note: Note
 ) -> None:
     if target.is_absent(library) and library.opened_by and target.is_absent(library.opened_by):
         skip(f"not tried: {library.opened_by.name}, which opens {library.name}, is missing")
@@ -38,7 +38,7 @@ def test_library_loads_and_is_the_pinned_version(
 
 
 @pytest.mark.check("cudnn", "loads", when=lambda target: cudnn_of(target.needs))
-def test_cudnn_suits_the_framework_and_its_cuda(inspection: Inspection, target: Target, note: Note) -> None:
+def test_cudnn_suits_the_framework_and_its_cuda(inspection: Inspection, target: PackageUnderTest, note: Note) -> None:
     needs, cudnn = target.needs, cudnn_of(target.needs)
     assert cudnn
     found = target.load(cudnn)
@@ -58,12 +58,12 @@ def test_cudnn_suits_the_framework_and_its_cuda(inspection: Inspection, target: 
     note(f"{version}, built for CUDA {built_for}")
 
 
-def _concerns_tensorrt(target: Target) -> bool:
+def _concerns_tensorrt(target: PackageUnderTest) -> bool:
     return target.framework.may_use_tensorrt or "tensorrt" in target.required
 
 
 @pytest.mark.check("tensorrt", "loads", when=_concerns_tensorrt)
-def test_loaded_tensorrt_serves_the_linked_one(inspection: Inspection, target: Target, note: Note) -> None:
+def test_loaded_tensorrt_serves_the_linked_one(inspection: Inspection, target: PackageUnderTest, note: Note) -> None:
     framework, linked = target.framework, target.needs.tensorrt
     required = "tensorrt" in target.required
     library = Library(next(iter(target.needs.tensorrt_libraries), ""))
@@ -93,7 +93,7 @@ def test_loaded_tensorrt_serves_the_linked_one(inspection: Inspection, target: T
     note(f"linked {linked}, loaded {loaded}")
 
 
-def _lacks_tensorrt(target: Target, library: Library, linked: str, in_image: bool) -> NoReturn:
+def _lacks_tensorrt(target: PackageUnderTest, library: Library, linked: str, in_image: bool) -> NoReturn:
     """Optional even in builder's own images, where a flavor has no build of it."""
     required = bool({"tensorrt", "all"} & set(target.required))
     copies = copies_of(target, library, everywhere=required and in_image)
@@ -103,6 +103,6 @@ def _lacks_tensorrt(target: Target, library: Library, linked: str, in_image: boo
     if required:
         raise Failure(cause, absence(target, library, copies))
     if copies:
-        raise Lack(cause, f"{absence(target, library, copies)} The GPU works without it.")
+        raise OptionalMissing(cause, f"{absence(target, library, copies)} The GPU works without it.")
     place = "image" if in_image else "environment"
-    raise Lack(cause, f"linked {linked}; this {place} has no TensorRT, and the GPU works without it")
+    raise OptionalMissing(cause, f"linked {linked}; this {place} has no TensorRT, and the GPU works without it")

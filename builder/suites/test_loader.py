@@ -7,9 +7,9 @@ from testinfra.host import Host
 
 from builder.diagnose.libraries import missing_cause
 from builder.suites.inspection import Inspection
+from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
-from builder.suites.target import Target
-from builder.suites.verdicts import Failure, Lack
+from builder.suites.verdicts import Failure, OptionalMissing
 
 DRIVER = "libcuda.so.1"
 DRIVER_MOUNTS = ("/usr/local/nvidia/lib", "/usr/local/nvidia/lib64")
@@ -20,7 +20,7 @@ COMPAT = "/usr/local/cuda/compat"
 
 
 @pytest.mark.check("ldconfig", "loads")
-def test_ldconfig_lists_every_library(host: Host, inspection: Inspection, target: Target, note: Note) -> None:
+def test_ldconfig_lists_every_library(host: Host, inspection: Inspection, target: PackageUnderTest, note: Note) -> None:
     listed = re.findall(r"^\s*(\S+) \(.*\) => (.+)$", host.run("/sbin/ldconfig -p").stdout, re.MULTILINE)
     for name, path in listed:
         if "/stubs/" in path or (name == DRIVER and inspection.subject.image):
@@ -63,7 +63,7 @@ def test_library_path_holds_the_driver_mounts_and_no_other_driver(
         # Another's image may keep it on purpose, for data-centre GPUs.
         if inspection.pins.ours or "all" in inspection.wishes.required:
             raise Failure("driver-library-mismatch", message)
-        raise Lack("driver-library-mismatch", message)
+        raise OptionalMissing("driver-library-mismatch", message)
     note(value or "not set")
 
 

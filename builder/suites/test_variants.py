@@ -8,20 +8,20 @@ from typing import Any
 import pytest
 from testinfra.host import Host
 
+from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
 from builder.suites.probing import ProbeDied
-from builder.suites.target import Target
 from builder.suites.verdicts import Failure
 from builder.support.locations import PROBES
 from builder.support.versions import series
 
 
-def is_variant(name: str) -> Callable[[Target], bool]:
+def is_variant(name: str) -> Callable[[PackageUnderTest], bool]:
     return lambda target: target.pins.get("variant") == name
 
 
 @pytest.mark.check("nvcc", "loads", when=is_variant("devel"))
-def test_nvcc_builds_a_program_against_the_headers(host: Host, target: Target, note: Note) -> None:
+def test_nvcc_builds_a_program_against_the_headers(host: Host, target: PackageUnderTest, note: Note) -> None:
     home, cuda = target.prober.variable("CUDA_HOME"), str(target.pins.get("cuda"))
     version = re.search(r"release (\d+\.\d+)", host.run("%s --version", f"{home}/bin/nvcc").stdout)
     if not version:
@@ -38,7 +38,7 @@ def test_nvcc_builds_a_program_against_the_headers(host: Host, target: Target, n
 
 
 @pytest.mark.check("jupyter", "loads", when=is_variant("jupyter"))
-def test_notebook_cell_imports_the_framework(host: Host, target: Target, note: Note) -> None:
+def test_notebook_cell_imports_the_framework(host: Host, target: PackageUnderTest, note: Note) -> None:
     if host.run("id -u").stdout.strip() == "0":
         raise Failure("pin-mismatch", "JupyterLab would run as root")
     module = target.framework.module

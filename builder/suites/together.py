@@ -3,11 +3,11 @@
 from typing import Any
 
 from builder.needs.libraries import Library
-from builder.suites.target import Target
+from builder.suites.package import PackageUnderTest
 from builder.suites.workload import jobs
 
 
-def compute_together(order: tuple[Target, ...]) -> Any:
+def compute_together(order: tuple[PackageUnderTest, ...]) -> Any:
     """Each one's matrix product, and the libraries in use at the end."""
     frameworks = []
     for target in order:

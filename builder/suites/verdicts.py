@@ -12,7 +12,7 @@ class Failure(AssertionError):
         self.cause = cause
 
 
-class Lack(pytest.skip.Exception):  # type: ignore[name-defined,misc]
+class OptionalMissing(pytest.skip.Exception):  # type: ignore[name-defined,misc]
     """Something optional is missing: a warning, unless the user requires that feature."""
 
     def __init__(self, cause: str, message: str) -> None:

@@ -17,7 +17,7 @@ Matrix = list[list[float]]
 
 
 @dataclass(frozen=True)
-class Job:
+class Computation:
     inputs: Mapping[str, Any]
     expected: list[float]
 
@@ -29,7 +29,7 @@ class Job:
 
 
 @cache
-def jobs() -> dict[str, Job]:
+def jobs() -> dict[str, Computation]:
     random = Random(0)
 
     def array(*shape: int) -> Any:
@@ -44,7 +44,7 @@ def jobs() -> dict[str, Job]:
     bias = array(FILTERS[0])
     biased = [value + bias[o] for value, (_, o, _, _) in zip(convolved, product(*map(range, OUTPUT)), strict=True)]
     return {
-        name: Job(inputs, list(flat(expected)))
+        name: Computation(inputs, list(flat(expected)))
         for name, inputs, expected in [
             ("matmul", {"left": left, "right": right}, _product(left, right)),
             ("convolution", pictures, convolved),

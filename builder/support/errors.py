@@ -11,7 +11,7 @@ class BuilderError(Exception):
         super().__init__("\n  ".join([summary, *lines]))
 
 
-class Fault(BuilderError):
+class StepFailed(BuilderError):
     """A check or a build step found something wrong."""
 
     exit_status = 1
@@ -23,7 +23,7 @@ class BadInput(BuilderError):
     exit_status = 2
 
 
-class Lacking(BuilderError):
+class Unavailable(BuilderError):
     """The machine has no engine, no network or no room."""
 
     exit_status = 3

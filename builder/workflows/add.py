@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from builder.catalog.images import Image, catalog, short_name
+from builder.catalog.images import ImageDefinition, catalog, short_name
 from builder.catalog.lock import Lock
 from builder.catalog.names import SPEC_FILE, own_folder
 from builder.catalog.spec import Spec
-from builder.host.network import Network
-from builder.lock.impossible import Impossible
+from builder.host.network import NetworkSettings
+from builder.lock.conflict import SpecConflict
 from builder.lock.index import open_index
 from builder.lock.release import NoSuchRelease, listing, newest
 from builder.lock.requirement import Wanted
@@ -24,12 +24,12 @@ from builder.workflows.locks import store
 
 @dataclass(frozen=True)
 class Added:
-    image: Image
+    image: ImageDefinition
     lock: Lock
     is_new: bool
 
 
-def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, network: Network) -> Added:
+def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, network: NetworkSettings) -> Added:
     """`choices` are keys of the spec. Nothing is written unless all of it can be."""
     choices = {key: value for key, value in choices.items() if value is not None}
     choices.setdefault("cuda", next((each.cuda for each in wanted if each.cuda), None))
@@ -43,7 +43,7 @@ def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, net
         key = str(invalid.errors()[0]["loc"][0])
         examples = {"python": "3.10", "cuda": "11.2", "cudnn": "8.1", "as_of": "2022-12-31"}
         raise BadInput(f"wrong value for {_option(key)}", f"Write it as {_option(key)} {examples[key]}.") from None
-    except Impossible as impossible:
+    except SpecConflict as impossible:
         remedy = [f"Use {_option(impossible.key[0])} {impossible.nearest}."] * bool(impossible.nearest)
         raise BadInput(impossible.summary, impossible.reason, *remedy) from None
 
@@ -66,7 +66,7 @@ def spec_text(spec: Spec) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _version(wanted: Wanted, cuda: str | None, network: Network) -> str:
+def _version(wanted: Wanted, cuda: str | None, network: NetworkSettings) -> str:
     framework = wanted.framework
     with open_index(network) as index:
         releases = {
@@ -82,13 +82,13 @@ def _version(wanted: Wanted, cuda: str | None, network: Network) -> str:
         raise BadInput(summary, str(missing)) from None
 
 
-def _place(lock: Lock, name: str | None) -> Image:
+def _place(lock: Lock, name: str | None) -> ImageDefinition:
     """Under the shortest name that no other image has."""
     whole = short_name(lock, whole_versions=True)
     names = [name] if name else [short_name(lock), whole, f"{whole}-py{lock.spec.python}"]
     known = {image.name: image for image in catalog()}
     for each in names:
-        image = Image(own_folder() / each / SPEC_FILE)
+        image = ImageDefinition(own_folder() / each / SPEC_FILE)
         if image.name != each:
             raise BadInput(f"{each[:60]!r} cannot be an image's name", "Use lower case, digits, dots and hyphens.")
         if each not in known or (known[each].path == image.path and image.spec == lock.spec):

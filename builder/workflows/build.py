@@ -6,27 +6,27 @@ from dataclasses import dataclass
 import docker
 
 from builder.catalog.choices import Backend, Flavor
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.catalog.report import Report
 from builder.engine.bases import Bases
 from builder.engine.build import build_image
 from builder.engine.client import LocalImage, local_image, tag_image
-from builder.engine.pull import Unavailable
+from builder.engine.pull import ImageUnavailable
 from builder.engine.route import check_exists, needs_host_network
-from builder.engine.steps import Job
+from builder.engine.steps import BuildRequest
 from builder.host.certificates import public_roots
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.render.context import SCRIPTS_IN_CONTEXT, Context, context
 from builder.render.dockerfile import NEWLINE_ARGUMENT, dockerfile
-from builder.support.errors import Lacking
+from builder.support.errors import Unavailable
 from builder.support.progress import Progress
 from builder.workflows import records
 from builder.workflows.fingerprint import recipe_digest
 
 
 @dataclass(frozen=True)
-class Options:
+class BuildOptions:
     repository: str
     flavor: Flavor | None
     """None is auto, as it is for the backend."""
@@ -50,7 +50,12 @@ class Built:
 
 
 def build(
-    api: docker.APIClient, image: Image, lock: Lock, options: Options, network: Network, progress: Progress
+    api: docker.APIClient,
+    image: ImageDefinition,
+    lock: Lock,
+    options: BuildOptions,
+    network: NetworkSettings,
+    progress: Progress,
 ) -> Built:
     if options.flavor:
         # A flavor that cannot have this variant is refused before its base is fetched.
@@ -65,7 +70,7 @@ def build(
     else:
         job = _job(api, context(image, lock, flavor), bases, options, network, progress)
         if not (made := local_image(api, build_image(api, job, options.backend, progress))):
-            raise Lacking("the image was removed as soon as it was built", "Build again, with no prune running.")
+            raise Unavailable("the image was removed as soon as it was built", "Build again, with no prune running.")
         if recipe:
             records.note_recipe(recipe, made.id)
 
@@ -76,7 +81,9 @@ def build(
     return Built(flavor, made.id, made.size, report, tag)
 
 
-def _recipe(api: docker.APIClient, image: Image, lock: Lock, flavor: Flavor, bases: dict[str, str]) -> str | None:
+def _recipe(
+    api: docker.APIClient, image: ImageDefinition, lock: Lock, flavor: Flavor, bases: dict[str, str]
+) -> str | None:
     """All that decides the image. None with copied files, of which the engine is the quicker judge."""
     if lock.spec.files:
         return None
@@ -85,8 +92,13 @@ def _recipe(api: docker.APIClient, image: Image, lock: Lock, flavor: Flavor, bas
 
 
 def _job(
-    api: docker.APIClient, files: Context, bases: dict[str, str], options: Options, network: Network, progress: Progress
-) -> Job:
+    api: docker.APIClient,
+    files: Context,
+    bases: dict[str, str],
+    options: BuildOptions,
+    network: NetworkSettings,
+    progress: Progress,
+) -> BuildRequest:
     engine_network = options.network
     if not engine_network and needs_host_network(api, bases["DEBIAN_IMAGE"], network):
         progress.note("The engine's default network does not reach the package servers; building on the host's.")
@@ -97,7 +109,7 @@ def _job(
     arguments = bases | network.build_arguments()
     if NEWLINE_ARGUMENT in str(files["Dockerfile"]):
         arguments[NEWLINE_ARGUMENT] = "\n"
-    return Job(files, arguments, engine_network, options.cache)
+    return BuildRequest(files, arguments, engine_network, options.cache)
 
 
 def _check(api: docker.APIClient, made: LocalImage, recheck: bool, progress: Progress) -> Report:
@@ -106,12 +118,12 @@ def _check(api: docker.APIClient, made: LocalImage, recheck: bool, progress: Pro
         progress.end("Checks", "cached")
         return earlier
     # pytest takes as long to import as all the rest of a build in which nothing has changed.
-    from builder.suites.inspection import Wishes
-    from builder.suites.places import InImage
+    from builder.suites.inspection import CheckOptions
     from builder.suites.runner import run_suites
+    from builder.suites.targets import InImage
 
     report = run_suites(
-        InImage(api, made), Wishes(gpus=None), lambda c: progress.line(f"{c.status} {c.id}: {c.detail}")
+        InImage(api, made), CheckOptions(gpus=None), lambda c: progress.line(f"{c.status} {c.id}: {c.detail}")
     )
     progress.end("Checks", "failed" if report.failed else "done")
     return report
@@ -123,7 +135,7 @@ def _flavor_and_bases(bases: Bases, lock: Lock, wanted: Flavor | None) -> tuple[
     elif wanted != "portable":
         try:
             cuda = bases.get(lock.stack.nvidia.base.image)
-        except Unavailable as unavailable:
+        except ImageUnavailable as unavailable:
             if wanted:
                 raise
             bases.progress.note(f"{unavailable.reason}; building the portable flavor: {_differences(lock)}.")

@@ -3,13 +3,13 @@ import json
 from pathlib import Path
 
 from builder.catalog.choices import Flavor
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
-from builder.catalog.stored_report import Proof
+from builder.catalog.stored_report import StoredReport
 from builder.render.context import context
 
 
-def recipe_digest(image: Image, lock: Lock, flavor: Flavor) -> str:
+def recipe_digest(image: ImageDefinition, lock: Lock, flavor: Flavor) -> str:
     files = json.dumps(context(image, lock, flavor), sort_keys=True, default=_digest_of_file)
     return f"sha256:{hashlib.sha256(files.encode()).hexdigest()}"
 
@@ -24,5 +24,5 @@ def _digest_of_file(path: Path) -> str:
     return digest.hexdigest()
 
 
-def is_current(proof: Proof, image: Image, lock: Lock) -> bool:
+def is_current(proof: StoredReport, image: ImageDefinition, lock: Lock) -> bool:
     return proof.recipe == recipe_digest(image, lock, proof.flavor)

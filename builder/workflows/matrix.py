@@ -5,9 +5,9 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
-from builder.support.errors import BadInput, Lacking
+from builder.support.errors import BadInput, Unavailable
 from builder.support.versions import series
 
 MOST_JOBS = 256
@@ -17,7 +17,7 @@ MOST_IMAGES_IN_A_JOB = 20
 SHARED = r"dockerfiles\.j2/|builder/(suites|probes|needs|render)/|builder/catalog/labels\.py"
 
 
-def jobs(locks: Mapping[Image, Lock]) -> list[dict[str, str]]:
+def jobs(locks: Mapping[ImageDefinition, Lock]) -> list[dict[str, str]]:
     """One for each CUDA stack, so that its layers are built once, and are the same bytes in every image."""
     groups: dict[str, list[str]] = {}
     for image, lock in locks.items():
@@ -38,7 +38,7 @@ def within_limit(found: list[dict[str, str]]) -> list[dict[str, str]]:
     return found
 
 
-def affected(locks: Mapping[Image, Lock], since: str) -> dict[Image, Lock]:
+def affected(locks: Mapping[ImageDefinition, Lock], since: str) -> dict[ImageDefinition, Lock]:
     # GitHub gives zeros as the commit before a branch's first.
     if not since.strip("0"):
         return dict(locks)
@@ -50,7 +50,7 @@ def affected(locks: Mapping[Image, Lock], since: str) -> dict[Image, Lock]:
     return {image: lock for image, lock in locks.items() if _is_affected(image, lock, root, changed)}
 
 
-def _is_affected(image: Image, lock: Lock, root: Path, changed: Sequence[str]) -> bool:
+def _is_affected(image: ImageDefinition, lock: Lock, root: Path, changed: Sequence[str]) -> bool:
     stack = "images/bases.yaml" if lock.stack.in_wheels else f"images/stacks/cuda{lock.stack.cuda}"
     shared = rf"{SHARED}|{re.escape(stack)}\b|images/pythons/{re.escape(series(lock.python.version))}\.json"
     folders = [each.path.parent.resolve() for each in (image, image.parent) if each]
@@ -61,7 +61,7 @@ def _git(*arguments: str) -> str:
     try:
         result = subprocess.run(["git", *arguments], text=True, errors="surrogateescape", capture_output=True)
     except FileNotFoundError:
-        raise Lacking("--since needs git", "Install it.") from None
+        raise Unavailable("--since needs git", "Install it.") from None
     if result.returncode:
         remedy = "Run this in the repository, with that commit fetched. On GitHub, set `fetch-depth: 0`."
         raise BadInput("git does not know the commit given to --since", result.stderr.strip(), remedy)

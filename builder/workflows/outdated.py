@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from packaging.version import Version
 
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.lock.index import Index
 from builder.lock.release import listing
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.versions import series
 
 
-def new_releases(images: Sequence[Image], index: Index) -> Iterator[str]:
+def new_releases(images: Sequence[ImageDefinition], index: Index) -> Iterator[str]:
     """As requirements: the last patch of each series, from the latest that an image has on."""
     for key, framework in FRAMEWORKS.items():
         have = [Version(Version(image.spec.frameworks[key]).public) for image in images if key in image.spec.frameworks]

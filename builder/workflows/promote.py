@@ -7,12 +7,12 @@ from typing import Any
 import requests
 
 from builder.catalog.choices import Flavor
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.engine.login import login_for
 from builder.host import registry
 from builder.host.http import Session
-from builder.support.errors import BadInput, Fault, Lacking
+from builder.support.errors import BadInput, StepFailed, Unavailable
 from builder.support.files import read_text
 from builder.workflows.transfer import immutable_tag
 
@@ -29,12 +29,14 @@ def proven_image(report: Path) -> str:
     executed = [status for name, status in statuses.items() if name.partition("@")[0] == "execution"]
     if "failed" in statuses.values() or set(executed) != {"passed"}:
         unproven = [name for name, status in statuses.items() if status == "failed"] or ["execution"]
-        raise Fault(f"{report} does not show that {', '.join(unproven)} passed", "The public tag stays where it is.")
+        raise StepFailed(
+            f"{report} does not show that {', '.join(unproven)} passed", "The public tag stays where it is."
+        )
     return str(image_id)
 
 
 def promote(
-    session: Session, image: Image, lock: Lock, flavor: Flavor, repository: str, digest: str, image_id: str
+    session: Session, image: ImageDefinition, lock: Lock, flavor: Flavor, repository: str, digest: str, image_id: str
 ) -> list[str]:
     login = _stored_login(repository)
 
@@ -42,16 +44,18 @@ def promote(
         try:
             answer = registry.ask(session, method, repository, reference, login, **content)
         except registry.LoginRefused as refusal:
-            raise Lacking(failure, str(refusal), LOG_IN) from None
+            raise Unavailable(failure, str(refusal), LOG_IN) from None
         if not answer.ok:
             remedy = LOG_IN if answer.status_code in (401, 403) else "Check the name and the digest."
-            raise Lacking(failure, f"The registry answers with status {answer.status_code}.", remedy)
+            raise Unavailable(failure, f"The registry answers with status {answer.status_code}.", remedy)
         return answer
 
     manifest = ask(f"cannot read {repository}@{digest}", "GET", digest)
     # An engine with containerd's store knows an image by its manifest, and others by its configuration.
     if image_id not in (digest, manifest.json().get("config", {}).get("digest")):
-        raise Fault(f"the report is of another image than {digest}", "Test that digest, after `builder pull --digest`.")
+        raise StepFailed(
+            f"the report is of another image than {digest}", "Test that digest, after `builder pull --digest`."
+        )
 
     moving = image.tag(repository, flavor, lock.variant)
     tags = [immutable_tag(moving, lock, image_id), moving]

@@ -14,10 +14,10 @@ from builder.engine import jit_cache
 from builder.engine.launch import Client
 from builder.gpus.cards import capability_of
 from builder.gpus.fit import Fit
-from builder.gpus.nvml import Gpu, Survey
+from builder.gpus.nvml import DriverInfo, Gpu
 from builder.gpus.selection import Selection
 from builder.render.dockerfile import WORKSPACE
-from builder.support.errors import Lacking
+from builder.support.errors import Unavailable
 
 JUPYTER_PORT = 8888
 
@@ -64,14 +64,14 @@ def docker_run(client: Client, tag: str, lock: Lock, launch: Launch, command: Se
     return [*line, tag, *command]
 
 
-def warnings_for(lock: Lock, nvml: Survey, selection: Selection) -> list[str]:
+def warnings_for(lock: Lock, nvml: DriverInfo, selection: Selection) -> list[str]:
     """Raises where the image can run on none of the selected GPUs."""
     gpus, lost = nvml.selected(selection), nvml.lost_among(selection)
     if not gpus:
         absent = f"--gpus {selection} names none of this host's"
         reason = nvml.why_no_gpu or (str(lost[0]) if lost else absent)
         remedy = "`--cpu` runs it without one. `builder doctor` finds what is missing."
-        raise Lacking(f"there is no GPU to run on: {reason}", remedy)
+        raise Unavailable(f"there is no GPU to run on: {reason}", remedy)
 
     fits = {gpu: fit(lock, capability_of(gpu.capability), nvml.driver) for gpu in nvml.gpus}
     fitting = [gpu for gpu, found in fits.items() if found.runs != "no"]
@@ -79,7 +79,7 @@ def warnings_for(lock: Lock, nvml: Survey, selection: Selection) -> list[str]:
     if len(unfit) == len(gpus):
         others = f"`builder list --gpu {unfit[0].capability} --driver {nvml.driver}` shows what can."
         summary = _refusal(lock, unfit[0], nvml, fits[unfit[0]])
-        raise Lacking(summary, _how_to_select(fitting) if fitting else others, "`--cpu` runs it anyway.")
+        raise Unavailable(summary, _how_to_select(fitting) if fitting else others, "`--cpu` runs it anyway.")
 
     warnings = [f"{each}." for each in lost]
     for gpu in gpus:
@@ -94,7 +94,7 @@ def warnings_for(lock: Lock, nvml: Survey, selection: Selection) -> list[str]:
     return list(dict.fromkeys(warnings))
 
 
-def _refusal(lock: Lock, gpu: Gpu, nvml: Survey, found: Fit) -> str:
+def _refusal(lock: Lock, gpu: Gpu, nvml: DriverInfo, found: Fit) -> str:
     return f"{lock.title} cannot run on the {gpu.name} with driver {nvml.driver}: {found.reason}"
 
 

@@ -11,12 +11,12 @@ from cyclonedx.model.license import DisjunctiveLicense
 from cyclonedx.output.json import JsonV1Dot6
 from packageurl import PackageURL
 
-from builder.suites.inspection import Wishes, inspect
-from builder.suites.places import Subject
+from builder.suites.inspection import CheckOptions, inspect
+from builder.suites.targets import CheckTarget
 
 
-def sbom(name: str, subject: Subject) -> str:
-    with inspect(subject, Wishes(gpus=None)) as inspection:
+def sbom(name: str, subject: CheckTarget) -> str:
+    with inspect(subject, CheckOptions(gpus=None)) as inspection:
         loaded = [target.load(library) for target in inspection.targets for library in target.libraries]
         told = {each["path"]: each["version"] for each in loaded if "path" in each}
         found = inspection.prober.ask("inventory", "inventory", libraries=list(told)).value

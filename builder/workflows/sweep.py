@@ -7,46 +7,48 @@ from datetime import date
 import docker
 
 from builder.catalog.choices import Flavor
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.catalog.report import Check
-from builder.catalog.stored_report import Proof, stored_proof, write_proof
+from builder.catalog.stored_report import StoredReport, stored_report, write_report
 from builder.engine.build_cache import release_removed_images
 from builder.engine.capabilities import capabilities_of
 from builder.engine.client import tag_image
 from builder.render.dockerfile import dockerfile
-from builder.support.errors import Fault
+from builder.support.errors import StepFailed
 from builder.workflows.build import Built
 from builder.workflows.fingerprint import is_current, recipe_digest
 
 # Not the user's, so that removing an image never takes one of their tags.
 REPOSITORY = "builder-sweep"
 
-Build = Callable[[Image, Lock], Built]
+Build = Callable[[ImageDefinition, Lock], Built]
 
 
-def pending(locks: dict[Image, Lock], flavor: Flavor, again: bool) -> dict[Image, Lock]:
+def pending(locks: dict[ImageDefinition, Lock], flavor: Flavor, again: bool) -> dict[ImageDefinition, Lock]:
     """Those with no passing report of today's recipe."""
 
-    def is_proven(image: Image) -> bool:
-        proof = stored_proof(image, flavor)
+    def is_proven(image: ImageDefinition) -> bool:
+        proof = stored_report(image, flavor)
         return bool(proof and proof.passed and is_current(proof, image, locks[image]))
 
     return {image: lock for image, lock in in_layer_order(locks, flavor).items() if again or not is_proven(image)}
 
 
-def in_layer_order(locks: dict[Image, Lock], flavor: Flavor) -> dict[Image, Lock]:
+def in_layer_order(locks: dict[ImageDefinition, Lock], flavor: Flavor) -> dict[ImageDefinition, Lock]:
     """Images that begin with the same layers are neighbours."""
 
-    def final_stage(image: Image) -> str:
+    def final_stage(image: ImageDefinition) -> str:
         return dockerfile(image.name, locks[image], flavor).rpartition("\nFROM ")[2]
 
     return {image: locks[image] for image in sorted(locks, key=final_stage)}
 
 
-def sweep(api: docker.APIClient, locks: dict[Image, Lock], flavor: Flavor, build: Build) -> Iterator[Proof]:
+def sweep(
+    api: docker.APIClient, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build
+) -> Iterator[StoredReport]:
     for image, built, checks in build_in_turn(api, locks, flavor, build):
-        proof = Proof(
+        proof = StoredReport(
             format=1,
             name=image.name,
             flavor=flavor,
@@ -56,13 +58,13 @@ def sweep(api: docker.APIClient, locks: dict[Image, Lock], flavor: Flavor, build
             store=capabilities_of(api).store,
             checks=checks,
         )
-        write_proof(image, proof)
+        write_report(image, proof)
         yield proof
 
 
 def build_in_turn(
-    api: docker.APIClient, locks: dict[Image, Lock], flavor: Flavor, build: Build
-) -> Iterator[tuple[Image, Built | None, tuple[Check, ...]]]:
+    api: docker.APIClient, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build
+) -> Iterator[tuple[ImageDefinition, Built | None, tuple[Check, ...]]]:
     """Each image is on the engine until the next has been built."""
     previous = None
     try:
@@ -80,10 +82,10 @@ def build_in_turn(
         _remove(api, previous)
 
 
-def _attempt(build: Build, image: Image, lock: Lock) -> tuple[Built | None, tuple[Check, ...]]:
+def _attempt(build: Build, image: ImageDefinition, lock: Lock) -> tuple[Built | None, tuple[Check, ...]]:
     try:
         built = build(image, lock)
-    except Fault as fault:
+    except StepFailed as fault:
         # A report is committed, so it leaves out this machine's path of the log.
         return None, (Check("build", "failed", str(fault).partition("\n  Full log")[0], "loads"),)
     return built, built.report.checks if built.report else ()

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import docker
 
 from builder.catalog.choices import Flavor
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.engine.client import LocalImage, local_image, tag_image
-from builder.engine.pull import Absent, Unavailable, pull
+from builder.engine.pull import ImageAbsent, ImageUnavailable, pull
 from builder.engine.push import push
 from builder.host.state import note_made
-from builder.support.errors import BadInput, Fault
+from builder.support.errors import BadInput, StepFailed
 from builder.support.progress import Progress
 from builder.workflows.records import last_report
 
@@ -35,7 +35,7 @@ def immutable_tag(moving: str, lock: Lock, image_id: str) -> str:
 
 
 def checked_build(
-    api: docker.APIClient, image: Image, lock: Lock, flavors: Sequence[Flavor], repository: str
+    api: docker.APIClient, image: ImageDefinition, lock: Lock, flavors: Sequence[Flavor], repository: str
 ) -> tuple[Flavor, LocalImage]:
     tags = {flavor: image.tag(repository, flavor, lock.variant) for flavor in flavors}
     built = [(flavor, found) for flavor, tag in tags.items() if (found := local_image(api, tag))]
@@ -43,11 +43,13 @@ def checked_build(
         raise BadInput(f"{image.name} is not built: there is no {' or '.join(tags.values())}", "Run `builder build`.")
     flavor, found = built[0]
     if difference := _difference(found, lock, flavor):
-        raise Fault(f"{tags[flavor]} is not published, since {difference}", "Run `builder build` again.")
+        raise StepFailed(f"{tags[flavor]} is not published, since {difference}", "Run `builder build` again.")
     if not (report := last_report(found.id)):
-        raise Fault(f"{tags[flavor]} is not published, since it has not been checked here", "Run `builder test` on it.")
+        raise StepFailed(
+            f"{tags[flavor]} is not published, since it has not been checked here", "Run `builder test` on it."
+        )
     if failures := [check.id for check in report.failed]:
-        raise Fault(
+        raise StepFailed(
             f"{tags[flavor]} is not published, since it failed {', '.join(failures)}", "`builder test` says why."
         )
     return flavor, found
@@ -55,7 +57,7 @@ def checked_build(
 
 def publish(
     api: docker.APIClient,
-    image: Image,
+    image: ImageDefinition,
     lock: Lock,
     built: tuple[Flavor, LocalImage],
     registry: str,
@@ -76,7 +78,7 @@ def publish(
 
 def fetch(
     api: docker.APIClient,
-    image: Image,
+    image: ImageDefinition,
     lock: Lock,
     flavors: Sequence[Flavor],
     registry: str,
@@ -91,19 +93,19 @@ def fetch(
             try:
                 with progress.step(f"Pull {reference}"):
                     pull(api, reference, progress.line)
-            except Absent:
+            except ImageAbsent:
                 if flavor != flavors[-1] and not digest:
                     continue
                 remedy = "Check the registry's name. If nobody has published it, `builder build` makes it."
-                raise Absent(f"the registry has no {reference}", remedy) from None
-            except Unavailable as silence:
-                raise Unavailable(silence.reason, "Check the registry's name, and that it is running.") from None
+                raise ImageAbsent(f"the registry has no {reference}", remedy) from None
+            except ImageUnavailable as silence:
+                raise ImageUnavailable(silence.reason, "Check the registry's name, and that it is running.") from None
             found = local_image(api, reference)
             assert found
             own = next((each for each in flavors if digest and each == found.labels.get("builder.flavor")), flavor)
             if difference := _difference(found, lock, own):
                 remedy = "Bring your lock and the publisher's into step, or run `builder build`."
-                raise Fault(f"{reference} is not {image.name}: {difference}", remedy)
+                raise StepFailed(f"{reference} is not {image.name}: {difference}", remedy)
             note_made(found.id)
             tag_image(api, found.id, tag := image.tag(repository, own, lock.variant))
             return tag, found

@@ -2,7 +2,7 @@ import docker
 import pytest
 
 from builder.engine.bases import Bases
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from tests.command import REPOSITORY, TF28, TF214
 from tests.integration.engine import build, quiet_progress
 from tests.podman import fetch_podman, service
@@ -28,7 +28,7 @@ def client(buildx):
 def debian(client):
     """Tests contact no registry, so this is bootstrapped unless the engine has debian:12-slim."""
     with quiet_progress() as progress:
-        return Bases(client.api, Network.of_host(), progress, may_pull=False).debian()
+        return Bases(client.api, NetworkSettings.of_host(), progress, may_pull=False).debian()
 
 
 @pytest.fixture(scope="session")

@@ -13,8 +13,8 @@ from rich.console import Console
 from builder.catalog.images import find_one
 from builder.engine.build import build_image
 from builder.engine.container import OWNER
-from builder.engine.steps import Job
-from builder.host.network import Network
+from builder.engine.steps import BuildRequest
+from builder.host.network import NetworkSettings
 from builder.render.context import context
 from builder.support.progress import Progress
 from tests.command import TF28, builder, by_id, having
@@ -36,7 +36,7 @@ def build_dockerfile(client, text, arguments, files=None):
     """With builder's install scripts in the context, and the host's network settings."""
     own = context(find_one(TF28), find_one(TF28).current_lock(), "portable") | {"Dockerfile": text} | (files or {})
     with quiet_progress() as progress:
-        job = Job(own, arguments | Network.of_host().build_arguments(), "host")
+        job = BuildRequest(own, arguments | NetworkSettings.of_host().build_arguments(), "host")
         return build_image(client.api, job, None, progress)
 
 
@@ -56,7 +56,9 @@ def changed(client, image, script, volumes=None, changes=(), online=False, **env
     container = client.containers.run(image, ["sleep", "3600"], detach=True, network_mode=network, volumes=volumes)
     try:
         command = ["/opt/builder/with-settings"] * online + ["sh", "-ec", f"export PIP_CERT=$SSL_CERT_FILE\n{script}"]
-        status, output = container.exec_run(command, environment=Network.of_host().build_arguments() if online else {})
+        status, output = container.exec_run(
+            command, environment=NetworkSettings.of_host().build_arguments() if online else {}
+        )
         assert status == 0, output.decode()
         copy = container.commit(changes=[*changes, *(f"ENV {name}={value}" for name, value in environment.items())])
     finally:

@@ -9,7 +9,7 @@ from rattler import Channel
 
 from builder.engine.bootstrap import bootstrap
 from builder.engine.route import needs_host_network
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from tests.command import REPOSITORY, TF28, builder, copy_of, miss_cache, only_small_downloads
 from tests.integration.engine import assert_no_trace, build, line_of, shell
 from tests.servers import PASSWORD, Handler, Proxy, closed_address, mirror_of, serve
@@ -66,7 +66,7 @@ def test_settings_of_pip_and_conda_are_honoured_and_leave_no_trace(client, upstr
 
 def test_host_network_is_chosen_only_where_it_reaches_more(client, debian):
     def chosen(proxies=None, **addresses):
-        return needs_host_network(client.api, debian, Network(proxies or {}, addresses))
+        return needs_host_network(client.api, debian, NetworkSettings(proxies or {}, addresses))
 
     down = f"http://{closed_address()}"
     with serve(Handler) as mirror:
@@ -91,7 +91,7 @@ def test_base_is_bootstrapped_from_a_mirror_and_does_not_keep_it(client, upstrea
     with serve(mirror_of(upstreams), authority) as mirror:
         monkeypatch.setenv("BUILDER_APT_MIRROR", f"{mirror.url_with_login}/debian")
         monkeypatch.setenv("CURL_CA_BUNDLE", str(tmp_path / "company.pem"))
-        bootstrap(client.api, tag, Network.of_host(), lambda line: None)
+        bootstrap(client.api, tag, NetworkSettings.of_host(), lambda line: None)
     assert any("/libc6_" in path for path in mirror.seen)
     assert not shell(client, tag, f"grep -rlF -e {PASSWORD} -e {mirror.address} /etc /var; find /var -name '127.*'")
     assert upstreams["debian"] in shell(client, tag, "apt-get update --print-uris")

@@ -7,8 +7,8 @@ import time
 import pytest
 
 from builder.diagnose.explain import explain_failure
-from builder.host.network import Network
-from builder.support.errors import Lacking
+from builder.host.network import NetworkSettings
+from builder.support.errors import Unavailable
 from tests.command import REPOSITORY, ROOT, TF28, builder, copy_of, miss_cache, shrink, start, wait_until
 from tests.integration.engine import build, containers_of, shell
 from tests.servers import Handler, Stalling, closed_address, serve
@@ -69,11 +69,11 @@ def test_full_disk_in_a_step_is_recognised(client, debian):
         "/opt/builder/with-tools install_python.py 2>&1 || true",
         volumes=[f"{ROOT}/dockerfiles.j2/install:/opt/builder:ro"],
         tmpfs={"/tmp": "size=2m,exec"},
-        environment=Network.of_host().build_arguments(),
+        environment=NetworkSettings.of_host().build_arguments(),
         network_mode="host",
     )
     error = explain_failure(output.splitlines())
-    assert isinstance(error, Lacking)
+    assert isinstance(error, Unavailable)
     assert str(error).startswith("the disk is full")
 
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from builder.catalog.images import catalog
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.python import solve
 from tests.command import ROOT, TF28, TF214, builder, copy_of
 
@@ -57,7 +57,7 @@ def test_impossible_spec_gets_file_line_and_remedy(tmp_path, text, line, remedy)
 
 @pytest.mark.parametrize(("version", "build"), [("3.12", "_cpython"), ("3.14", "_cp314.")])
 def test_python_with_no_shared_pins_is_solved(version, build):
-    files = [package.file for package in solve(version, Network.of_host()).packages]
+    files = [package.file for package in solve(version, NetworkSettings.of_host()).packages]
     assert [file for file in files if file.startswith(f"linux-64/python-{version}.") and build in file]
     assert [file for file in files if file.startswith("noarch/pip-")]
 

@@ -18,8 +18,8 @@ from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.bootstrap import import_base
 from builder.engine.build import build_image
 from builder.engine.client import tag_image
-from builder.engine.steps import Job
-from builder.support.errors import Fault
+from builder.engine.steps import BuildRequest
+from builder.support.errors import StepFailed
 from builder.support.progress import Progress
 from builder.workflows.records import remember
 from tests.command import REPOSITORY, TF28, builder, copy_of
@@ -47,7 +47,7 @@ LABEL builder.name=tiny builder.flavor=portable builder.lock={lock}
 def build(podman, command, folder):
     """Gives the image's id, and what was shown meanwhile."""
     text, shown = DOCKERFILE.format(command=command, lock=find_one(TF28).current_lock().digest), io.StringIO()
-    job = Job({"Dockerfile": text}, {"DEBIAN_IMAGE": BOOTSTRAPPED_DEBIAN, "FTP_PROXY": PASSWORD})
+    job = BuildRequest({"Dockerfile": text}, {"DEBIAN_IMAGE": BOOTSTRAPPED_DEBIAN, "FTP_PROXY": PASSWORD})
     with Progress(Console(file=shown), folder / "log", str) as progress:
         return build_image(podman.client.api, job, None, progress), shown.getvalue()
 
@@ -77,7 +77,7 @@ def test_build_shows_its_steps_asks_no_registry_and_keeps_no_setting(podman, tin
 
 
 def test_failed_step_is_named_with_its_output(podman, tiny, tmp_path):
-    with pytest.raises(Fault, match=r"failed: Make a file\n +last words$"):
+    with pytest.raises(StepFailed, match=r"failed: Make a file\n +last words$"):
         build(podman, "echo last words; exit 1", tmp_path)
 
 

@@ -13,16 +13,16 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from builder.catalog.images import find_one
-from builder.catalog.labels import Pins
+from builder.catalog.labels import ImageLabels
 from builder.engine.client import local_image
 from builder.gpus.nvml import why_no_gpu
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.needs.frameworks import FRAMEWORKS
 from builder.suites import test_loader
-from builder.suites.inspection import Wishes, inspect
-from builder.suites.places import InImage
+from builder.suites.inspection import CheckOptions, inspect
 from builder.suites.probing import Prober
-from builder.suites.verdicts import Failure, Lack
+from builder.suites.targets import InImage
+from builder.suites.verdicts import Failure, OptionalMissing
 from builder.suites.work import perform
 from builder.suites.workload import TOLERANCE, jobs
 from tests.command import REPOSITORY, ROOT, TF28, builder, by_id, checks, having
@@ -67,7 +67,7 @@ def test_added_binaries_need_no_newer_glibc_than_ubuntu_18_04_has(client, tf28):
     installer = "/opt/builder/with-settings python /opt/builder/fetch_tools.py /tmp/uv uv >/dev/null"
     binaries = r"find /opt/python /tmp/uv -type f \( -name '*.so*' -o -path '*/bin/*' \)"
     scan = binaries + r" -exec env LC_ALL=C grep -aHoE 'GLIBC_2\.[0-9]+' {} +"
-    settings = Network.of_host().build_arguments()
+    settings = NetworkSettings.of_host().build_arguments()
     output = shell(client, tf28["id"], f"{installer} && {scan}", environment=settings, network_mode="host")
     mentions = [line.split(":GLIBC_2.") for line in output.splitlines()]
     assert {"/tmp/uv/bin/uv", "/opt/python/bin/python3.9"} <= {path for path, _ in mentions}
@@ -137,11 +137,11 @@ def test_tf_trt_is_run_though_convert_returns_nothing(client, tf28):
 def test_compat_folder_fails_builders_image_and_is_a_warning_in_anothers(client, tf28):
     """The one check, in a container that is changed in place, since committing a copy takes half a minute."""
     check = test_loader.test_library_path_holds_the_driver_mounts_and_no_other_driver
-    with inspect(InImage(client.api, local_image(client.api, tf28["id"])), Wishes(gpus=None)) as inspection:
+    with inspect(InImage(client.api, local_image(client.api, tf28["id"])), CheckOptions(gpus=None)) as inspection:
         host = inspection.prober.host
         host.check_output("mkdir /usr/local/cuda/compat && echo driver >/usr/local/cuda/compat/libcuda.so.460.106.00")
         with pytest.raises(Failure, match="error 804"):
             check(host, inspection, print)
-        inspection.pins = Pins({})
-        with pytest.raises(Lack, match="error 804"):
+        inspection.pins = ImageLabels({})
+        with pytest.raises(OptionalMissing, match="error 804"):
             check(host, inspection, print)

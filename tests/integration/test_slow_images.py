@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from tests.command import REPOSITORY, ROOT, TF28, TF214, by_id, checks, having
 from tests.integration.engine import assert_proven_with_tensorrt, build, changed, shell
 from tests.stand_in.start import stand_in
@@ -33,7 +33,14 @@ def export_toolkit(client, image, folder, prepare="true"):
     folder.mkdir()
     script = f"{prepare} && cp -a /usr/local/cuda/. /out && chown -R {os.getuid()} /out"
     volumes = [f"{folder}:/out", f"{ROOT}/dockerfiles.j2/install:/opt/builder:ro"]
-    shell(client, image, script, volumes=volumes, environment=Network.of_host().build_arguments(), network_mode="host")
+    shell(
+        client,
+        image,
+        script,
+        volumes=volumes,
+        environment=NetworkSettings.of_host().build_arguments(),
+        network_mode="host",
+    )
 
 
 def build_on_stand_in(client, debian, folder, name, real):
@@ -97,7 +104,7 @@ def test_spec_with_python_3_7_builds(client, debian, tmp_path):
 
 def test_committed_dockerfile_builds_with_plain_docker_build(client, debian):
     tag = f"{REPOSITORY}:plain"
-    arguments = Network.of_host().build_arguments() | {"DEBIAN_IMAGE": debian}
+    arguments = NetworkSettings.of_host().build_arguments() | {"DEBIAN_IMAGE": debian}
     command = ["docker", "build", "--tag", tag, "--file", f"images/{TF28}/Dockerfile.portable", "."]
     subprocess.run(
         [*command, *(f"--build-arg={name}" for name in arguments)], cwd=ROOT, env=os.environ | arguments, check=True

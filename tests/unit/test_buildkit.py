@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from builder.engine.build import would_record_a_login
 from builder.engine.build_cache import own_records
 from builder.engine.buildkit import step_titles
-from builder.engine.steps import Job
+from builder.engine.steps import BuildRequest
 
 OURS, THEIRS = "mount / from exec /bin/sh -c /opt/builder/with-apt", "mount / from exec /bin/sh -c make"
 COPY, BASE = "fileop target", "from local "
@@ -14,7 +14,7 @@ COPY, BASE = "fileop target", "from local "
 def test_steps_are_named_as_buildkit_names_them():
     text = "# Header\n\nARG A\n\n# Base\nFROM a AS python\nCOPY b \\\n c\n\n# One\n# Why\nRUN d\n\n"
     text += "# Other base\nFROM a\n\n# Environment\nENV e=f\n\n# Two\nWORKDIR /g\n"
-    titled = {place: title for place, title in step_titles(Job({"Dockerfile": text}, {})).items() if title}
+    titled = {place: title for place, title in step_titles(BuildRequest({"Dockerfile": text}, {})).items() if title}
     assert titled == {("python", 3): "One", ("stage-1", 2): "Two"}
 
 
@@ -28,7 +28,7 @@ def test_steps_are_named_as_buildkit_names_them():
     ],
 )
 def test_a_login_stays_out_of_buildkits_history(setting, api, recorded):
-    assert would_record_a_login(Job({}, {"FTP_PROXY": f"PIP_INDEX_URL={setting}"}), api) == recorded
+    assert would_record_a_login(BuildRequest({}, {"FTP_PROXY": f"PIP_INDEX_URL={setting}"}), api) == recorded
 
 
 def records(*steps, key="Parent"):

@@ -8,9 +8,9 @@ import pytest
 
 from builder.catalog.choices import FLAVORS
 from builder.catalog.glance import glance
-from builder.catalog.images import Image, catalog, find
+from builder.catalog.images import ImageDefinition, catalog, find
 from builder.catalog.lock import load
-from builder.catalog.stored_report import Proof
+from builder.catalog.stored_report import StoredReport
 from builder.cli import COMMANDS
 from builder.cli import builder as command_line
 from builder.cli.entry import entry
@@ -153,7 +153,7 @@ def test_table_in_the_docs_is_that_of_the_reports():
 
 
 def test_format_1_opens_whole():
-    image = Image(ROOT / "tests/fixtures/format-1/image.yaml")
+    image = ImageDefinition(ROOT / "tests/fixtures/format-1/image.yaml")
     lock = image.current_lock()
     assert lock.model_dump(mode="json", exclude_defaults=True) == json.loads(image.lock_path.read_text())
     assert lock.digest == "sha256:69b4ac7a471fdaa9ba2f556af82b07ecb8c168d248ed521e65004644dedbfc5d"
@@ -161,13 +161,13 @@ def test_format_1_opens_whole():
 
 def test_format_1_with_cuda_in_wheels_and_its_report_open_whole():
     folder = ROOT / "tests/fixtures/format-1-wheels"
-    lock, report = Image(folder / "image.yaml").current_lock(), folder / "image.portable.report.json"
+    lock, report = ImageDefinition(folder / "image.yaml").current_lock(), folder / "image.portable.report.json"
     assert lock.model_dump(mode="json", exclude_defaults=True) == json.loads((folder / "image.lock.json").read_text())
-    assert load(report, Proof).model_dump(mode="json", exclude_defaults=True) == json.loads(report.read_text())
+    assert load(report, StoredReport).model_dump(mode="json", exclude_defaults=True) == json.loads(report.read_text())
 
 
 def with_current_report(folder, **changes):
-    image, path = Image(folder / "image.yaml"), folder / "image.portable.report.json"
+    image, path = ImageDefinition(folder / "image.yaml"), folder / "image.portable.report.json"
     recipe = recipe_digest(image, image.current_lock(), "portable")
     path.write_text(json.dumps(json.loads(path.read_text()) | {"recipe": recipe, "day": "2026-01-02"} | changes))
     return folder

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from builder.catalog.images import catalog, find_one
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.index import open_index
 from builder.workflows.outdated import new_releases
 from tests.command import ROOT, TF28, TF214, builder, copy_of
@@ -60,7 +60,7 @@ def test_news_is_the_last_patch_of_each_later_series(monkeypatch):
     with index_of(*map(tensorflow, versions), yanked=["2.9.2"]) as server:
         for name, value in server.settings.items():
             monkeypatch.setenv(name, value)
-        with open_index(Network.of_host()) as index:
+        with open_index(NetworkSettings.of_host()) as index:
             assert list(new_releases([find_one(TF28)], index)) == ["tensorflow==2.8.5", "tensorflow==2.9.1"]
 
 

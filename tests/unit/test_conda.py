@@ -7,9 +7,9 @@ import tarfile
 
 import pytest
 
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.conda import NoSolution, install, solve_for_linux
-from builder.support.errors import Lacking
+from builder.support.errors import Unavailable
 from tests.command import ROOT, start, wait_until
 from tests.servers import Stalling, serve
 
@@ -18,9 +18,9 @@ FILE = "noarch/tool-1.0-0.tar.bz2"
 SOLVE = """
 import sys
 from builder.lock.conda import solve_for_linux
-from builder.settings.network import Network
+from builder.host.network import NetworkSettings
 try:
-    solve_for_linux(["tool"], "2.17", Network(addresses={"BUILDER_CONDA_FORGE": sys.argv[1]}))
+    solve_for_linux(["tool"], "2.17", NetworkSettings(addresses={"BUILDER_CONDA_FORGE": sys.argv[1]}))
 except KeyboardInterrupt:
     print("rattler" in sys.modules)
 """
@@ -36,7 +36,7 @@ def channel(folder, hashed=True):
             archive.addfile(member, io.BytesIO(text.encode()))
     record = PACKAGE | ({"sha256": hashlib.sha256(path.read_bytes()).hexdigest()} if hashed else {})
     path.with_name("repodata.json").write_text(json.dumps({"packages": {path.name: record}}))
-    return Network(addresses={"BUILDER_CONDA_FORGE": folder.as_uri()})
+    return NetworkSettings(addresses={"BUILDER_CONDA_FORGE": folder.as_uri()})
 
 
 def start_each_python_with(code, folder, monkeypatch):
@@ -74,18 +74,18 @@ def test_every_program_that_awaits_rattler_skips_the_shutdown():
 
 def test_killed_job_is_an_error(tmp_path, monkeypatch):
     start_each_python_with("import os; os.kill(os.getpid(), 9)", tmp_path, monkeypatch)
-    with pytest.raises(Lacking, match="rattler ended with status -9"):
+    with pytest.raises(Unavailable, match="rattler ended with status -9"):
         solve_for_linux(["tool"], "2.17", channel(tmp_path))
 
 
 def test_failed_download_is_not_taken_for_a_missing_version(tmp_path):
     network = channel(tmp_path)
     (tmp_path / FILE).unlink()
-    with pytest.raises(Lacking, match="cannot get tool from conda-forge") as raised:
+    with pytest.raises(Unavailable, match="cannot get tool from conda-forge") as raised:
         install(["tool"], tmp_path / "prefix", network, cache=tmp_path / "cache")
     assert not isinstance(raised.value, NoSolution)
 
 
 def test_package_without_a_hash_is_refused(tmp_path):
-    with pytest.raises(Lacking, match="gives no SHA-256"):
+    with pytest.raises(Unavailable, match="gives no SHA-256"):
         solve_for_linux(["tool"], "2.17", channel(tmp_path, hashed=False))

@@ -9,7 +9,7 @@ import pytest
 
 from builder.engine.client import connect
 from builder.engine.container import Container, Output
-from builder.support.errors import Lacking
+from builder.support.errors import Unavailable
 from tests.servers import Handler, serve
 
 LONG = bytes(range(256)) * 1000
@@ -65,5 +65,5 @@ def test_output_is_whole_however_soon_it_comes_and_ends(api):
 
 
 def test_container_that_stops_just_before_a_command_is_reported(api):
-    with pytest.raises(Lacking, match="has stopped"):
+    with pytest.raises(Unavailable, match="has stopped"):
         Container(api, "stopped").run(["true"])

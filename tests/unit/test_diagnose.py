@@ -3,7 +3,7 @@
 import pytest
 
 from builder.diagnose.explain import explain_failure
-from builder.engine.pull import Unavailable, pull_error
+from builder.engine.pull import ImageUnavailable, pull_error
 from builder.suites.probing import last_words
 
 FETCH = "W: Failed to fetch http://m.invalid/debian/dists/bookworm/InRelease  Temporary failure resolving 'm.invalid'"
@@ -52,7 +52,7 @@ def test_download_that_was_retried_is_not_blamed():
 def test_only_a_deleted_tag_or_a_silent_registry_allows_a_fallback(message, allows_fallback):
     error = pull_error("nvidia/cuda:1", message)
     assert error.exit_status == 3
-    assert isinstance(error, Unavailable) == allows_fallback
+    assert isinstance(error, ImageUnavailable) == allows_fallback
 
 
 def test_dead_probe_is_quoted_by_its_exception():

@@ -11,12 +11,12 @@ from builder.diagnose.links import host, software
 from builder.diagnose.links.machine import Machine
 from builder.engine.capabilities import Capabilities
 from builder.gpus.fit import Software
-from builder.gpus.nvml import Gpu, Survey
+from builder.gpus.nvml import DriverInfo, Gpu
 from builder.workflows.doctor import engine, facts
 from builder.workflows.doctor.facts import ContainerHost, Toolkit
 from tests.command import builder
 
-NO_NVML = Survey(None, None, (), 12, "NVML Shared Library Not Found")
+NO_NVML = DriverInfo(None, None, (), 12, "NVML Shared Library Not Found")
 BARE = Machine("Linux", (), None, False, False, NO_NVML, None, None)
 
 
@@ -172,12 +172,12 @@ def software_of(name):
     [("12.0", "575.1", "gpu-too-new"), ("3.7", "550.1", "gpu-too-old"), ("8.0", "470.1", "driver-too-old")],
 )
 def test_framework_is_compared_with_the_gpu_and_the_driver(capability, driver, cause):
-    survey = Survey(driver, None, (Gpu(0, "GPU", "GPU-a", capability),), None, None)
+    survey = DriverInfo(driver, None, (Gpu(0, "GPU", "GPU-a", capability),), None, None)
     assert [each.cause for each in software.capability(survey, software_of("torch-2.4-cuda12.1")).findings] == [cause]
 
 
 def test_pair_of_which_nothing_is_known_is_not_called_fine():
-    survey = Survey("550.1", None, (Gpu(0, "H100", "GPU-a", "9.0"),), None, None)
+    survey = DriverInfo("550.1", None, (Gpu(0, "H100", "GPU-a", "9.0"),), None, None)
     link = software.capability(survey, software_of("tf-2.8-cuda11.2"))
     assert (link.status, "may run" in link.detail) == ("unchecked", True)
 

@@ -8,10 +8,10 @@ import pytest
 
 from builder.catalog.choices import FLAVORS
 from builder.catalog.images import catalog, find_one
-from builder.catalog.lock import Base, Devel
+from builder.catalog.lock import Devel, ParentImage
 from builder.render.dockerfile import STUB_FOLDER, dockerfile
 from builder.suites.backend import host_of
-from builder.suites.places import OnThisMachine
+from builder.suites.targets import OnThisMachine
 from builder.suites.test_compilers import why_lcuda_fails
 from builder.support.locations import INSTALL_SCRIPTS
 
@@ -37,7 +37,7 @@ def devices_at_each_run_and_at_the_end(text):
 def extended(env, **variant):
     lock = find_one(TORCH).current_lock()
     spec = lock.spec.model_copy(update={"env": env, "apt": ("git",), "run": ("true",), "user": "someone"})
-    return lock.model_copy(update={"spec": spec, "base": Base(name=TORCH, lock=lock.digest), **variant})
+    return lock.model_copy(update={"spec": spec, "base": ParentImage(name=TORCH, lock=lock.digest), **variant})
 
 
 @pytest.mark.parametrize("flavor", FLAVORS)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.engine import address
 from builder.engine.bootstrap import import_base
 from builder.engine.classic import step_begun_by
@@ -15,7 +15,7 @@ from builder.engine.container import CannotStart
 from builder.engine.pull import pull_error
 from builder.gpus.selection import Selection
 from builder.host.state import was_made
-from builder.suites.places import InImage, NoGpu
+from builder.suites.targets import InImage, NoGpu
 from builder.workflows.build import Built
 from builder.workflows.sweep import sweep
 from tests.command import TF28, builder, copy_of
@@ -86,7 +86,7 @@ def test_arm_host_labels_the_bootstrapped_base_and_starts_the_checks_as_amd64(co
 
 
 def test_sweep_records_the_store_that_measured_the_size(connected, tmp_path):
-    image = Image(copy_of(TF28, tmp_path / TF28) / "image.yaml")
+    image = ImageDefinition(copy_of(TF28, tmp_path / TF28) / "image.yaml")
     built = Built("portable", BUILT, 2_000_000_000, None, "tag")
     with playing(info=CONTAINERD) as engine, connected(engine) as api:
         list(sweep(api, {image: image.current_lock()}, "portable", lambda *_: built))

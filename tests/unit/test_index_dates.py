@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from packaging.requirements import Requirement
 
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock import wheels
 from builder.lock.index import open_index
 from builder.workflows.init.history import History
@@ -55,11 +55,11 @@ def pytorchs(request):
 
 
 def network_of(pypi, further):
-    return Network(addresses={"PIP_INDEX_URL": f"{pypi.url}/simple", "PIP_EXTRA_INDEX_URL": further})
+    return NetworkSettings(addresses={"PIP_INDEX_URL": f"{pypi.url}/simple", "PIP_EXTRA_INDEX_URL": further})
 
 
 def resolved(requirement, network):
-    question = wheels.Question([requirement], wheels.Platform("3.12", "2.31"), AS_OF)
+    question = wheels.ResolveRequest([requirement], wheels.Platform("3.12", "2.31"), AS_OF)
     return {each.name: each.version for each in wheels.resolve(question, network).wheels}
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.catalog.images import Image
+from builder.catalog.images import ImageDefinition
 from builder.catalog.spec import Spec
 from builder.support.document import Document
 from builder.support.errors import BadInput
@@ -15,7 +15,7 @@ CLEAN = 'format: 1\nframeworks:\n  tensorflow: 2.8.4\npython: "3.10"\n'
 
 def read(tmp_path, data):
     (tmp_path / "image.yaml").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return Image(tmp_path / "image.yaml").spec
+    return ImageDefinition(tmp_path / "image.yaml").spec
 
 
 @pytest.mark.parametrize(
@@ -101,4 +101,4 @@ def test_any_text_is_a_spec_or_an_error_that_names_the_file(text):
 
 @given(st.text(min_size=1).filter(lambda name: not {"/", "\0"} & set(name)))
 def test_any_folder_gives_a_name_fit_for_a_tag_and_a_dockerfile(folder):
-    assert re.fullmatch(r"[a-z0-9_][a-z0-9_.-]{0,99}", Image(Path("/", folder, "image.yaml")).name)
+    assert re.fullmatch(r"[a-z0-9_][a-z0-9_.-]{0,99}", ImageDefinition(Path("/", folder, "image.yaml")).name)

@@ -9,7 +9,7 @@ from builder.catalog.report import Check, Report
 from builder.cli import report_files
 from builder.engine.capabilities import Capabilities
 from builder.engine.gpu_request import device_request
-from builder.gpus.nvml import Gpu, Survey
+from builder.gpus.nvml import DriverInfo, Gpu
 from builder.gpus.selection import Selection, parse_selection
 from builder.suites.pythons import wrapper_in
 from builder.suites.workload import TOLERANCE, jobs
@@ -61,7 +61,7 @@ def test_selection_is_refused_or_reads_back(text):
     ("variable", "indexes"), [(None, [0, 1]), ("", []), ("-1", []), ("1,0", [1, 0]), ("0,7,1", [0]), ("GPU-b", [1])]
 )
 def test_visible_gpus_end_at_the_first_wrong_entry(variable, indexes):
-    survey = Survey("550", "12.4", (Gpu(0, "T4", "GPU-aa", "7.5"), Gpu(1, "T4", "GPU-bb", "7.5")), None, None)
+    survey = DriverInfo("550", "12.4", (Gpu(0, "T4", "GPU-aa", "7.5"), Gpu(1, "T4", "GPU-bb", "7.5")), None, None)
     assert [gpu.index for gpu in survey.visible(variable)] == indexes
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from builder.gpus.cuda import CudaStart
-from builder.gpus.nvml import Survey
+from builder.gpus.nvml import DriverInfo
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Machine:
     kernel_driver: str | None
     has_nouveau: bool
     in_container: bool
-    nvml: Survey
+    nvml: DriverInfo
     visible_devices: str | None
     cuda: CudaStart | None
     """None where it has no GPU to start on."""

@@ -8,12 +8,12 @@ from builder.diagnose.causes import Finding, Severity, root_first
 from builder.diagnose.links.link import Link
 from builder.gpus.cards import capability_of
 from builder.gpus.fit import Software, fit_of
-from builder.gpus.nvml import Survey
+from builder.gpus.nvml import DriverInfo
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.versions import release
 
 
-def capability(nvml: Survey, found: Sequence[Software]) -> Link:
+def capability(nvml: DriverInfo, found: Sequence[Software]) -> Link:
     if not nvml.gpus:
         return Link("capability", "no GPU answers", checked=False)
     findings, doubts = [], []

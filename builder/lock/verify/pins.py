@@ -15,7 +15,7 @@ from builder.catalog.choices import Flavor
 from builder.catalog.lock import Lock
 from builder.catalog.stack import DEBIAN_IMAGE, AptPackage, CondaPackage, Wheel
 from builder.host import registry
-from builder.host.network import Network
+from builder.host.network import NetworkSettings
 from builder.lock.index import Index, open_index
 from builder.lock.verify import apt
 from builder.lock.verify.outcome import Outcome
@@ -26,7 +26,7 @@ Question = tuple[Literal["base", "apt", "conda", "wheel"], str, Callable[[], str
 AptIndexes = tuple[Future[list[apt.Package]], ...]
 
 
-def verify(locks: Sequence[Lock], flavors: Sequence[Flavor], network: Network) -> list[list[Outcome]]:
+def verify(locks: Sequence[Lock], flavors: Sequence[Flavor], network: NetworkSettings) -> list[list[Outcome]]:
     with open_index(network) as index, ThreadPoolExecutor(8) as pool:
         servers = _Servers(index, pool)
         # All are asked before any answer is waited for.
@@ -37,7 +37,7 @@ def verify(locks: Sequence[Lock], flavors: Sequence[Flavor], network: Network) -
             pool.shutdown(cancel_futures=True)
 
 
-def _outcome(question: Question, network: Network) -> Outcome:
+def _outcome(question: Question, network: NetworkSettings) -> Outcome:
     kind, pin, problem = question
     try:
         return Outcome(kind, pin, "missing", found) if (found := problem()) else Outcome(kind, pin, "found")

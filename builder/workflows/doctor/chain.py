@@ -19,14 +19,14 @@ from builder.gpus.fit import Software
 from builder.gpus.selection import Selection
 from builder.probes.toolkit import toolkit
 from builder.suites.execution import software_of, start_cuda
-from builder.suites.inspection import Inspection, Wishes, inspect
-from builder.suites.places import NoGpu, Subject
+from builder.suites.inspection import CheckOptions, Inspection, inspect
 from builder.suites.runner import run_on
-from builder.support.errors import BadInput, BuilderError, Fault
+from builder.suites.targets import CheckTarget, NoGpu
+from builder.support.errors import BadInput, BuilderError, StepFailed
 from builder.workflows.doctor import engine
 from builder.workflows.doctor.facts import container_host
 
-OpenSubject = Callable[[], AbstractContextManager[tuple[str, Subject]]]
+OpenSubject = Callable[[], AbstractContextManager[tuple[str, CheckTarget]]]
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def fitting_images(machine: Machine) -> list[str]:
 
 def _examine(open_subject: OpenSubject, is_named: bool) -> _Examined:
     try:
-        with open_subject() as (name, subject), inspect(subject, Wishes(gpus=None)) as inspection:
+        with open_subject() as (name, subject), inspect(subject, CheckOptions(gpus=None)) as inspection:
             link = software.environment(name, run_on(inspection))
             found = [software_of(target) for target in inspection.targets]
             with_gpus = _start_with_gpus(inspection) if subject.image else None
@@ -88,7 +88,7 @@ def _examine(open_subject: OpenSubject, is_named: bool) -> _Examined:
         if is_named and isinstance(error, BadInput):
             raise
         summary = str(error).partition("\n")[0]
-        if isinstance(error, Fault):
+        if isinstance(error, StepFailed):
             return _Examined(Link("environment", summary, (Finding("check-failed", said=str(error)),)))
         hint = "" if is_named else "; name one with --python or --image"
         return _Examined(Link("environment", summary + hint, checked=False))

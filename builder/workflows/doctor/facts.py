@@ -13,7 +13,7 @@ from builder.diagnose.links.machine import Machine
 from builder.engine.capabilities import Capabilities, capabilities_of
 from builder.engine.client import connect
 from builder.gpus.cuda import CudaStart
-from builder.gpus.nvml import Survey
+from builder.gpus.nvml import DriverInfo
 from builder.support.errors import BuilderError
 
 PCI_VENDORS = {"0x10de": "NVIDIA", "0x1002": "AMD", "0x8086": "Intel"}
@@ -42,7 +42,7 @@ def container_host(root: Path = Path("/")) -> ContainerHost:
 def this_machine(root: Path = Path("/")) -> Machine:
     system = "WSL" if (root / "dev/dxg").exists() or "microsoft" in platform.release().lower() else platform.system()
     loaded = re.search(r"\b\d{3}\.\d+(\.\d+)?", _text(root / "proc/driver/nvidia/version"))
-    nvml, visible_devices = Survey.of_host(), os.environ.get("CUDA_VISIBLE_DEVICES")
+    nvml, visible_devices = DriverInfo.of_host(), os.environ.get("CUDA_VISIBLE_DEVICES")
     return Machine(
         system=system,
         makers=_makers(system, root),

@@ -7,20 +7,20 @@ from concurrent.futures import Executor, Future
 from functools import cached_property
 from typing import Any, NoReturn
 
-from builder.catalog.labels import Pins
+from builder.catalog.labels import ImageLabels
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.libraries import BUILDER_RESOURCE, Library, cuda_libraries, cudnn_of, tensorrt_libraries
 from builder.needs.needs import Needs
 from builder.suites.installed import Installed
 from builder.suites.probing import Answer, ProbeDied, Prober
-from builder.suites.verdicts import Failure, Lack, skip
+from builder.suites.verdicts import Failure, OptionalMissing, skip
 from builder.suites.work import Performance, perform
 from builder.support.versions import release
 
 
-class Target:
+class PackageUnderTest:
     def __init__(
-        self, prober: Prober, installed: Installed, needs: Needs, pins: Pins, required: Collection[str]
+        self, prober: Prober, installed: Installed, needs: Needs, pins: ImageLabels, required: Collection[str]
     ) -> None:
         self.prober, self.installed, self.needs, self.pins, self.required = prober, installed, needs, pins, required
         self.framework = installed.framework
@@ -68,7 +68,7 @@ class Target:
     def lacks(self, feature: str, cause: str, message: str) -> NoReturn:
         """What is optional is a warning, unless the user requires it or the image promises it."""
         is_required = self.is_whole or {feature, "all"} & set(self.required)
-        raise (Failure if is_required else Lack)(cause, message)
+        raise (Failure if is_required else OptionalMissing)(cause, message)
 
     def load(self, library: Library) -> dict[str, Any]:
         """Its path and version, or an error. Each gets a new process, where nothing is loaded yet."""

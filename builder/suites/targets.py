@@ -19,9 +19,9 @@ from builder.engine import jit_cache
 from builder.engine.capabilities import capabilities_of
 from builder.engine.client import PLATFORM, LocalImage
 from builder.engine.container import CannotStart, Container, Output, start
-from builder.gpus.nvml import Survey, why_no_gpu
+from builder.gpus.nvml import DriverInfo, why_no_gpu
 from builder.gpus.selection import Selection
-from builder.support.errors import BadInput, Lacking
+from builder.support.errors import BadInput, Unavailable
 from builder.support.locations import PROBES
 
 PACKAGE = "builder_probes"
@@ -41,7 +41,7 @@ class Runner(Protocol):
 
 
 @dataclass(frozen=True)
-class Place:
+class ProbeSite:
     runner: Runner
     folder: str
     """It holds the probes, and a `tmp` that any user can write to."""
@@ -49,7 +49,7 @@ class Place:
     """What to set on top of the image's or this machine's."""
 
 
-class Subject(ABC):
+class CheckTarget(ABC):
     """What is checked."""
 
     image: LocalImage | None = None
@@ -58,14 +58,14 @@ class Subject(ABC):
     slowness = 1
 
     @abstractmethod
-    def open(self) -> AbstractContextManager[Place]: ...
+    def open(self) -> AbstractContextManager[ProbeSite]: ...
 
     @abstractmethod
-    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> AbstractContextManager[Place]:
+    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> AbstractContextManager[ProbeSite]:
         """Raises NoGpu where there is none to be had. `keeps_jit` gives the driver a cache that lasts."""
 
 
-class InImage(Subject):
+class InImage(CheckTarget):
     # A volume, which is writable whatever the image's user and file system.
     FOLDER = "/builder-checks"
     image: LocalImage
@@ -76,13 +76,13 @@ class InImage(Subject):
         self.slowness = 5 if self.engine.is_emulating else 1
 
     @contextmanager
-    def open(self) -> Iterator[Place]:
+    def open(self) -> Iterator[ProbeSite]:
         # An engine whose default runtime is NVIDIA's would else mount its driver, and hide the image's own.
         with self._start(environment={"NVIDIA_VISIBLE_DEVICES": "void"}) as container:
             yield self._furnished(container)
 
     @contextmanager
-    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[Place]:
+    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[ProbeSite]:
         self._try_gpus(selection)
         binds = [jit_cache.volume(self.api)] if keeps_jit else []
         with self._start(gpus=selection, binds=binds) as container:
@@ -111,41 +111,41 @@ class InImage(Subject):
         platform = PLATFORM if is_foreign and self.image.architecture == "amd64" else None
         return start(self.api, self.image.id, scratch=self.FOLDER, platform=platform, **options)
 
-    def _furnished(self, container: Container, environment: Mapping[str, str] | None = None) -> Place:
+    def _furnished(self, container: Container, environment: Mapping[str, str] | None = None) -> ProbeSite:
         container.put(self.FOLDER, _probes() | {"tmp/": ""})
-        return Place(container, self.FOLDER, environment or {})
+        return ProbeSite(container, self.FOLDER, environment or {})
 
 
-class OnThisMachine(Subject):
+class OnThisMachine(CheckTarget):
     python: str
 
     def __init__(self, python: str) -> None:
         if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
-            raise Lacking("builder checks a local environment on Linux for x86-64 only", "On Windows, use WSL.")
+            raise Unavailable("builder checks a local environment on Linux for x86-64 only", "On Windows, use WSL.")
         self.python = _interpreter(python)
 
     @contextmanager
-    def open(self) -> Iterator[Place]:
+    def open(self) -> Iterator[ProbeSite]:
         with tempfile.TemporaryDirectory(prefix="builder-checks-", ignore_cleanup_errors=True) as folder:
             for name in (PACKAGE, "tmp"):
                 Path(folder, name).mkdir()
             for name, text in _probes().items():
                 Path(folder, name).write_text(text, encoding="utf-8")
             with ExitStack() as running:
-                yield Place(_Processes(running), folder, {"PYTHONDONTWRITEBYTECODE": "1"})
+                yield ProbeSite(_Processes(running), folder, {"PYTHONDONTWRITEBYTECODE": "1"})
 
     @contextmanager
-    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[Place]:
+    def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[ProbeSite]:
         environment = _showing_only(selection)
         if keeps_jit:
             environment |= jit_cache.environment(str(jit_cache.on_host()))
         with self.open() as place:
-            yield Place(place.runner, place.folder, {**place.environment, **environment})
+            yield ProbeSite(place.runner, place.folder, {**place.environment, **environment})
 
 
 def _showing_only(selection: Selection) -> dict[str, str]:
     """Return the variables under which CUDA sees only these of this machine's GPUs."""
-    survey, variable = Survey.of_host(), os.environ.get("CUDA_VISIBLE_DEVICES")
+    survey, variable = DriverInfo.of_host(), os.environ.get("CUDA_VISIBLE_DEVICES")
     if survey.why_no_gpu:
         raise NoGpu(survey.why_no_gpu)
     gpus = survey.selected(selection) if selection.devices else survey.visible(variable)[: selection.count]
@@ -172,7 +172,7 @@ class _Processes:
 
     def run(self, command: Sequence[str], environment: Mapping[str, str] | None = None) -> Output:
         if self._processes is None:
-            raise Lacking("the checks have ended")
+            raise Unavailable("the checks have ended")
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         process = subprocess.Popen(command, env={**os.environ, **(environment or {})}, **streams)  # type: ignore[call-overload]
         self._processes.append(process)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Impossible(Exception):
+class SpecConflict(Exception):
     key: tuple[str, ...]
     """The part of the spec that is at fault."""
     summary: str
