@@ -19,8 +19,8 @@ from measure import BUILDER, Run, heading, median_seconds, row, run
 from builder.catalog.stack import DEBIAN_IMAGE
 from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.buildkit import find_buildx
+from builder.engine.connection import Engine
 from builder.host.network import NetworkSettings
-from builder.workflows.prune import engine_bytes
 
 HERE = Path(__file__).parent
 FIRST, SECOND = "tf-2.8-cuda11.2", "tf-2.9-cuda11.2"
@@ -73,9 +73,14 @@ def cases(backend: str, folder: Path, plain: Run, plain_size: int) -> None:
     show(f"{backend}: its size", json.loads(cold.output)[0]["size"] / 1e9, plain_size / 1e9, "GB")
     show(f"{backend}: its downloads", cold.fetched / 1e9, plain.fetched / 1e9, "GB")
 
-    before = engine_bytes(client.api)
+    before = Engine(client.api).storage.used_bytes()
     timed(f"`{SECOND}` after it", second := run(*build, SECOND, "--no-test", env=settings))
-    show(f"{backend}: the disk that it adds", (engine_bytes(client.api) - before) / 1e9, plain_size / 1e9, "GB")
+    show(
+        f"{backend}: the disk that it adds",
+        (Engine(client.api).storage.used_bytes() - before) / 1e9,
+        plain_size / 1e9,
+        "GB",
+    )
 
     checked = run(*build, FIRST, env=settings)
     show(f"{backend}: again, with nothing changed", median_seconds(*build, FIRST, env=settings), plain.seconds, "s")

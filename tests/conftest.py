@@ -24,6 +24,8 @@ def empty_cache(tmp_path_factory):
         for name in ("XDG_DATA_HOME", "XDG_STATE_HOME"):
             patch.setenv(name, str(tmp_path_factory.mktemp("home")))
         patch.delenv("BUILDER_REGISTRY", raising=False)
+        # Else each of the hundreds of commands that the tests start would compile builder anew.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 

@@ -90,7 +90,9 @@ class ImageDefinition:
         found.notes += [f"Did not install {each[:80]}: use `copy` and `run` for that." for each in found.folders]
         found.notes += [f"Did not read {each[:80]}: name an index in `indexes`." for each in found.link_pages]
         if wrong := [each for each in found.indexes if not re.fullmatch(INDEX, each)]:
-            raise BadInput(f"{wrong[0][:80]!r} is not an http or https address", str(found.files[0]), "Correct it.")
+            raise BadInput(
+                f"{wrong[0][:80]!r} is not an http or https address", "Correct it.", where=str(found.files[0])
+            )
         return found
 
     @property

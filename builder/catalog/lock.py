@@ -101,4 +101,4 @@ def load(path: Path, model: type[Stored]) -> Stored:
             raise BadInput(f"{path} has a format that this builder does not know", "Upgrade builder.") from None
         cause = ": ".join(filter(None, [".".join(map(str, errors[0]["loc"])), errors[0]["msg"]]))
         remedy = "Restore it from version control, or delete it to have it made again."
-        raise BadInput(f"{path} is damaged", cause, remedy) from None
+        raise BadInput(f"{path} is damaged", remedy, details=[cause]) from None

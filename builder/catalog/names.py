@@ -6,8 +6,9 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from builder.catalog.paths import path_to_read
 from builder.support.errors import BadInput
-from builder.support.locations import IMAGES
+from builder.support.locations import IMAGES, IS_INSTALLED
 
 SPEC_FILE = "image.yaml"
 
@@ -23,12 +24,13 @@ def name_of(spec: Path) -> str:
 
 
 def lock_path(spec: Path) -> Path:
-    return spec.with_suffix(".lock.json")
+    return path_to_read(spec.with_suffix(".lock.json"))
 
 
 def own_folder() -> Path:
     """Where `builder add` writes: the catalog anywhere in builder's checkout, else images/ in this folder."""
-    return IMAGES if Path.cwd().resolve().is_relative_to(IMAGES.resolve().parent) else Path(IMAGES.name)
+    in_checkout = not IS_INSTALLED and Path.cwd().resolve().is_relative_to(IMAGES.resolve().parent)
+    return IMAGES if in_checkout else Path(IMAGES.name)
 
 
 def specs_in(*folders: Path) -> dict[str, Path]:

@@ -8,6 +8,7 @@ from importlib import import_module
 import click
 
 from builder.support.errors import BadInput, BuilderError, Unavailable
+from builder.support.secrets import without_secrets
 
 INTERRUPTED = 130
 COMMANDS = {
@@ -113,7 +114,9 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except (BuilderError, OSError) as error:
         known = error if isinstance(error, BuilderError) else _file_error(error)
-        click.echo(f"{click.style('error:', fg='red', bold=True)} {known}", err=True)
+        click.echo(f"{click.style('error:', fg='red', bold=True)} {without_secrets(str(known))}", err=True)
+        if known.log:
+            click.echo(f"  Full log: {known.log}", err=True)
         sys.exit(known.exit_status)
 
 

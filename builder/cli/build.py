@@ -2,7 +2,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import docker
 
 from builder.catalog.choices import Variant
 from builder.catalog.images import ImageDefinition, find
@@ -10,7 +9,7 @@ from builder.catalog.lock import Lock
 from builder.cli import options
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
-from builder.engine.client import connect
+from builder.engine.connection import Engine, connect
 from builder.host.logs import open_progress
 from builder.host.network import NetworkSettings
 from builder.support.errors import BuilderError, StepFailed
@@ -34,9 +33,9 @@ def command(names: tuple[str, ...], variant: Variant, as_json: bool, **chosen: A
     """Build images, check them, and tag those that pass."""
     locks = {image: locked(image, say, variant) for image in find(names)}
     results = []
-    with connect() as api:
+    with connect() as engine:
         for image, lock in locks.items():
-            built, log = build_with_progress(api, image, lock, pipeline.BuildOptions(**chosen))
+            built, log = build_with_progress(engine, image, lock, pipeline.BuildOptions(**chosen))
             entry = {
                 "name": image.name,
                 "flavor": built.flavor,
@@ -57,15 +56,14 @@ def command(names: tuple[str, ...], variant: Variant, as_json: bool, **chosen: A
     return 0 if all(result["tag"] for result in results) else StepFailed.exit_status
 
 
-def build_with_progress(
-    api: docker.APIClient, image: ImageDefinition, lock: Lock, chosen: BuildOptions
-) -> tuple[Built, Path]:
+def build_with_progress(engine: Engine, image: ImageDefinition, lock: Lock, chosen: BuildOptions) -> tuple[Built, Path]:
     """Also returns the path of the full log."""
     network = NetworkSettings.of_host().with_indexes(image.asked.indexes)
-    progress = open_progress(image.name, network.redact)
+    progress = open_progress(image.name)
     say(f"Building {image.name}; the full log is {progress.log_path}")
     try:
         with progress:
-            return pipeline.build(api, image, lock, chosen, network, progress), progress.log_path
+            return pipeline.build(engine, image, lock, chosen, network, progress), progress.log_path
     except BuilderError as error:
-        raise type(error)(network.redact(str(error)), f"Full log: {progress.log_path}") from None
+        error.log = progress.log_path
+        raise

@@ -49,7 +49,7 @@ def command(
         with open_index(NetworkSettings.of_host()) as index:
             chosen = plan(found, as_of.date() if as_of else None, only, History(index))
     except SpecConflict as impossible:
-        raise BadInput(impossible.summary, str(found.files[0]), impossible.reason) from None
+        raise BadInput(impossible.summary, impossible.reason, where=str(found.files[0])) from None
 
     files = {path.with_name(name) if name else path: text for name, text in files_of(chosen, found.files[0]).items()}
     Document(path, files[path], fold_case=True).parse(Spec)

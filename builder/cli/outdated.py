@@ -46,7 +46,9 @@ def command(names: tuple[str, ...], flavor: Flavor | None, adding: bool, markdow
     if markdown and lines:
         write_text(markdown, "\n".join([HEADING, *lines, ""]))
     if unknown := [pin.detail for pins in outcomes.values() for pin in pins if pin.status == "unknown"]:
-        raise Unavailable(f"{len(unknown)} pins could not be checked", unknown[0], "Check the network and the mirrors.")
+        raise Unavailable(
+            f"{len(unknown)} pins could not be checked", "Check the network and the mirrors.", details=[unknown[0]]
+        )
     if not lines:
         say("Nothing is new, and every pin is there.")
     if markdown and not lines and markdown.is_file() and read_text(markdown).startswith(HEADING):

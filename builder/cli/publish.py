@@ -9,7 +9,7 @@ from builder.catalog.images import find
 from builder.cli import options
 from builder.cli.build import build_with_progress
 from builder.cli.output import print_json, say
-from builder.engine.client import connect
+from builder.engine.connection import connect
 from builder.host.logs import open_progress
 from builder.host.repository import require_registry
 from builder.suites.targets import InImage
@@ -49,18 +49,18 @@ def command(
     chosen = pipeline.BuildOptions(sweep.REPOSITORY, flavor, pull, backend)
     output.mkdir(parents=True, exist_ok=True)
     results = []
-    with connect() as api:
+    with connect() as engine:
         turns = sweep.build_in_turn(
-            api, locks, flavor, lambda one, lock: build_with_progress(api, one, lock, chosen)[0]
+            engine, locks, flavor, lambda one, lock: build_with_progress(engine, one, lock, chosen)[0]
         )
         for image, _, checks in turns:
             if failed := [f"{check.id}: {check.detail}" for check in checks if check.status == "failed"]:
                 say("\n  ".join([f"{image.name} is not published", *failed]))
                 continue
-            built = checked_build(api, image, locks[image], [flavor], sweep.REPOSITORY)
-            write_text(output / f"{image.name}.cdx.json", sbom(image.tag(registry, flavor), InImage(api, built[1])))
+            built = checked_build(engine, image, locks[image], [flavor], sweep.REPOSITORY)
+            write_text(output / f"{image.name}.cdx.json", sbom(image.tag(registry, flavor), InImage(engine, built[1])))
             with open_progress(image.name) as progress:
-                results.append(asdict(publish(api, image, locks[image], built, registry, mark, progress)))
+                results.append(asdict(publish(engine, image, locks[image], built, registry, mark, progress)))
             write_text(output / f"{image.name}.pushed.json", json.dumps({"format": 1} | results[-1], indent=2))
             click.echo(f"Pushed {results[-1]['tags'][-1]}", err=as_json)
     if as_json:

@@ -4,7 +4,7 @@ from builder.catalog.choices import FLAVORS, Flavor, Variant
 from builder.catalog.images import find
 from builder.cli import options
 from builder.cli.output import print_json, say
-from builder.engine.client import connect
+from builder.engine.connection import connect
 from builder.host.logs import open_progress
 from builder.host.repository import require_registry
 from builder.workflows.locks import locked
@@ -32,10 +32,10 @@ def command(
     registry, flavors = require_registry(registry), [flavor] if flavor else FLAVORS
     locks = {image: locked(image, say, variant) for image in find(names)}
     results = []
-    with connect() as api:
+    with connect() as engine:
         for image, lock in locks.items():
             with open_progress(image.name) as progress:
-                tag, found = fetch(api, image, lock, flavors, registry, repository, digest, progress)
+                tag, found = fetch(engine, image, lock, flavors, registry, repository, digest, progress)
             results.append({"name": image.name, "flavor": found.labels["builder.flavor"], "tag": tag, "id": found.id})
             if not as_json:
                 click.echo(f"Pulled {tag}, {found.size / 1e9:.2f} GB")

@@ -6,7 +6,7 @@ from builder.catalog.choices import FLAVORS, Flavor, Variant
 from builder.catalog.images import find
 from builder.cli import options
 from builder.cli.output import print_json, say
-from builder.engine.client import connect
+from builder.engine.connection import connect
 from builder.host.logs import open_progress
 from builder.host.repository import require_registry
 from builder.workflows.locks import locked
@@ -34,13 +34,14 @@ def command(
     registry = require_registry(registry)
     locks = {image: locked(image, say, variant) for image in find(names)}
     results = []
-    with connect() as api:
+    with connect() as engine:
         builds = {
-            each: checked_build(api, each, locks[each], [flavor] if flavor else FLAVORS, repository) for each in locks
+            each: checked_build(engine, each, locks[each], [flavor] if flavor else FLAVORS, repository)
+            for each in locks
         }
         for image, built in builds.items():
             with open_progress(image.name) as progress:
-                results.append(done := publish(api, image, locks[image], built, registry, mark, progress))
+                results.append(done := publish(engine, image, locks[image], built, registry, mark, progress))
             if not as_json:
                 click.echo("\n  ".join([f"Pushed {registry}@{done.digest}", *done.tags]))
     if as_json:

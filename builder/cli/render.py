@@ -40,7 +40,7 @@ def command(name: str | None, flavor: Flavor, variant: Variant, check: bool, out
 
 def _check(images: list[ImageDefinition]) -> None:
     if stale := [str(path) for image in images for path in stale_files(image)]:
-        raise StepFailed("these files are stale or missing", *stale, "`builder lock NAME` writes them again.")
+        raise StepFailed("these files are stale or missing", "`builder lock NAME` writes them again.", details=stale)
     click.echo(f"{len(images) * len(FLAVORS)} Dockerfiles are up to date")
 
 

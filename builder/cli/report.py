@@ -54,7 +54,7 @@ def command(names: tuple[str, ...], check: bool, as_json: bool) -> None:
         for row in [HEADINGS, ["---"] * len(HEADINGS), *rows]:
             click.echo(f"| {' | '.join(row)} |")
     if check and (gaps := [gap for image in locks for gap in _gaps(image, reports[image])]):
-        raise StepFailed("some images have no current, passing report", *gaps, "`builder sweep` renews them.")
+        raise StepFailed("some images have no current, passing report", "`builder sweep` renews them.", details=gaps)
 
 
 def _reports(image: ImageDefinition, lock: Lock) -> dict[Flavor, _Stored]:

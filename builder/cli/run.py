@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any
 
 import click
-import docker
 
 from builder.catalog.choices import FLAVORS, Backend, Flavor, Variant
 from builder.catalog.images import ImageDefinition, find_one
@@ -17,8 +16,7 @@ from builder.cli import options
 from builder.cli.build import build_with_progress
 from builder.cli.output import say
 from builder.engine import jit_cache
-from builder.engine.capabilities import capabilities_of
-from builder.engine.client import connect, local_image
+from builder.engine.connection import Engine, connect
 from builder.engine.launch import Client
 from builder.gpus.nvml import DriverInfo
 from builder.gpus.selection import Selection
@@ -76,19 +74,18 @@ def command(
 
     tag, is_rootless, client = image.tag(repository, flavor or "nvidia", variant), False, Client()
     # A line can be printed with no engine.
-    with suppress(*[Unavailable] * dry_run), connect() as api:
-        engine = capabilities_of(api)
-        is_rootless, client = engine.is_rootless, Client.of(api, None)
-        if engine.is_remote:
+    with suppress(*[Unavailable] * dry_run), connect() as engine:
+        is_rootless, client = engine.capabilities.is_rootless, engine.client(None)
+        if engine.capabilities.is_remote:
             raise Unavailable("a remote engine cannot mount this folder", "Run builder there, or use --dry-run.")
-        current = _current_tag(api, image, lock, flavor, repository)
+        current = _current_tag(engine, image, lock, flavor, repository)
         if pull and not (current or dry_run or lock.spec.files):
-            current = _pulled(api, image, lock, flavor, registry, repository)
+            current = _pulled(engine, image, lock, flavor, registry, repository)
         # Copied files are not in the lock. The engine's cache knows whether they have changed.
         is_due = not dry_run and (not current or lock.spec.files)
-        tag = _built(api, image, lock, BuildOptions(repository, flavor, pull, backend)) if is_due else current or tag
+        tag = _built(engine, image, lock, BuildOptions(repository, flavor, pull, backend)) if is_due else current or tag
         if is_due or current:
-            client = Client.of(api, tag)
+            client = engine.client(tag)
     if not client.has_init:
         say("Podman lacks catatonit, so the program runs as process 1 and ignores signals that it does not handle.")
     has_terminal, as_caller = sys.stdin.isatty() and sys.stdout.isatty(), os.name == "posix" and not is_rootless
@@ -104,17 +101,17 @@ def command(
 
 
 def _current_tag(
-    api: docker.APIClient, image: ImageDefinition, lock: Lock, flavor: Flavor | None, repository: str
+    engine: Engine, image: ImageDefinition, lock: Lock, flavor: Flavor | None, repository: str
 ) -> str | None:
 
     for tag in (image.tag(repository, each, lock.variant) for each in ([flavor] if flavor else FLAVORS)):
-        if (found := local_image(api, tag)) and found.labels.get("builder.lock") == lock.digest:
+        if (found := engine.image(tag)) and found.labels.get("builder.lock") == lock.digest:
             return tag
     return None
 
 
 def _pulled(
-    api: docker.APIClient,
+    engine: Engine,
     image: ImageDefinition,
     lock: Lock,
     flavor: Flavor | None,
@@ -126,18 +123,18 @@ def _pulled(
         return None
     try:
         with open_progress(image.name) as progress:
-            return fetch(api, image, lock, [flavor] if flavor else FLAVORS, registry, repository, None, progress)[0]
+            return fetch(engine, image, lock, [flavor] if flavor else FLAVORS, registry, repository, None, progress)[0]
     except (StepFailed, Unavailable) as error:
         say(f"{str(error).splitlines()[0]}; building it.")
         return None
 
 
-def _built(api: docker.APIClient, image: ImageDefinition, lock: Lock, chosen: BuildOptions) -> str:
-    built, _ = build_with_progress(api, image, lock, chosen)
+def _built(engine: Engine, image: ImageDefinition, lock: Lock, chosen: BuildOptions) -> str:
+    built, _ = build_with_progress(engine, image, lock, chosen)
     if built.tag:
         return built.tag
     failures = [f"{check.id}: {check.detail}" for check in (built.report.failed if built.report else [])]
-    raise StepFailed(f"{image.name} failed its checks", *failures)
+    raise StepFailed(f"{image.name} failed its checks", details=failures)
 
 
 def _hand_over(line: list[str]) -> int:

@@ -5,7 +5,7 @@ from builder.catalog.images import named_or_all
 from builder.cli import options
 from builder.cli.build import build_with_progress
 from builder.cli.output import print_json, say
-from builder.engine.client import connect
+from builder.engine.connection import connect
 from builder.support.errors import StepFailed
 from builder.workflows import build as pipeline
 from builder.workflows import sweep
@@ -29,8 +29,10 @@ def command(
     failures: dict[str, list[str]] = {image.name: [] for image in locks}
     if todo:
         chosen = pipeline.BuildOptions(sweep.REPOSITORY, flavor, pull, backend, recheck=True)
-        with connect() as api:
-            swept = sweep.sweep(api, todo, flavor, lambda image, lock: build_with_progress(api, image, lock, chosen)[0])
+        with connect() as engine:
+            swept = sweep.sweep(
+                engine, todo, flavor, lambda image, lock: build_with_progress(engine, image, lock, chosen)[0]
+            )
             for number, proof in enumerate(swept, 1):
                 failed = [f"{check.id}: {check.detail}" for check in proof.checks if check.status == "failed"]
                 failures[proof.name] = failed

@@ -13,13 +13,14 @@ from builder.catalog.report import FEATURES
 from builder.cli import options, report_files
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
-from builder.engine.client import connect, local_image
+from builder.engine.connection import connect
 from builder.suites.inspection import CheckOptions, inspect
 from builder.suites.listing import list_libraries
 from builder.suites.runner import run_suites
 from builder.suites.targets import CheckTarget, InImage, OnThisMachine
 from builder.support.errors import BadInput, StepFailed
 from builder.support.files import write_text
+from builder.workflows.records import remember
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 SECONDS = click.IntRange(1, 7000)
@@ -67,6 +68,7 @@ def command(
             return _list_libraries(subject, wishes, as_json)
         say(f"Checking {name}")
         report = run_suites(subject, wishes)
+    remember(report)
     if as_json:
         print_json(report.as_json() | {"image": name if target else None})
     else:
@@ -100,12 +102,12 @@ def subject_of(
         references = [target]
         remedy = f"Pull or build it first. {nearest(target)}"
         missing = BadInput(f"{target!r} is neither in the catalog nor an image on this engine", remedy)
-    with connect() as api:
-        present = [(reference, image) for reference in references if (image := local_image(api, reference))]
+    with connect() as engine:
+        present = [(reference, image) for reference in references if (image := engine.image(reference))]
         if not present:
             raise missing
         reference, image = present[0]
-        yield reference, InImage(api, image, python)
+        yield reference, InImage(engine, image, python)
 
 
 def _list_libraries(subject: CheckTarget, wishes: CheckOptions, as_json: bool) -> int:

@@ -44,7 +44,7 @@ def explain_failure(lines: Sequence[str]) -> BuilderError | None:
         if finding.severity == "error":
             cause = causes()[finding.cause]
             return (Unavailable if cause.lacking else StepFailed)(
-                cause.title, *finding.evidence, cause.in_build or finding.fix
+                cause.title, cause.in_build or finding.fix, details=finding.evidence
             )
     return None
 

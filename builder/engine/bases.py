@@ -47,7 +47,7 @@ class Bases:
         try:
             return self.get(DEBIAN_IMAGE)
         except ImageUnavailable as unavailable:
-            self.progress.note(f"{unavailable.reason}; making the base from Debian's signed packages.")
+            self.progress.note(f"{unavailable.summary}; making the base from Debian's signed packages.")
         with self.progress.step("Bootstrap Debian 12"):
             bootstrap(self.api, BOOTSTRAPPED_DEBIAN, self.network, self.progress.line)
         return BOOTSTRAPPED_DEBIAN

@@ -13,7 +13,7 @@ from builder.engine.client import PLATFORM, refusal, url_of
 from builder.host.network import NetworkSettings
 from builder.support.errors import Unavailable
 from builder.support.locations import INSTALL_SCRIPTS
-from builder.support.process import tethered
+from builder.support.process import follow
 
 KEYRING = Path("usr/share/keyrings/debian-archive-keyring.gpg")
 # What Debian's own slim images leave out.
@@ -86,9 +86,10 @@ def _tools(folder: Path, environment: dict[str, str], on_line: Callable[[str], N
 
 def _run(command: list[str], folder: Path, environment: dict[str, str], on_line: Callable[[str], None]) -> None:
     lines = []
-    with tethered(command, environment, folder) as process:
-        for line in process.stdout or ():
-            lines.append(line.rstrip())
-            on_line(lines[-1])
-    if process.returncode:
-        raise explain_failure(lines) or Unavailable("cannot make the Debian base", *lines[-4:], REMEDY)
+
+    def keep(line: str) -> None:
+        lines.append(line)
+        on_line(line)
+
+    if follow(command, keep, environment, folder) != 0:
+        raise explain_failure(lines) or Unavailable("cannot make the Debian base", REMEDY, details=lines[-4:])

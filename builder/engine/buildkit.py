@@ -20,7 +20,7 @@ from builder.engine.steps import LINES_KEPT, BuildRequest, step_failure
 from builder.host.state import note_made
 from builder.support.errors import BuilderError, Unavailable
 from builder.support.files import write_tree
-from builder.support.process import tethered
+from builder.support.process import follow
 from builder.support.progress import Progress
 
 NETWORKS = (None, "default", "host", "none")
@@ -56,10 +56,8 @@ def build(api: docker.APIClient, buildx: list[str], job: BuildRequest, progress:
         # By name only: other users can read a command line.
         command += [f"--build-arg={name}" for name in job.arguments]
         # Left running, buildx would hold a step that hangs, and the next build would wait for that step.
-        with tethered([*command, str(context)], os.environ | job.arguments | _settings()) as process:
-            for line in process.stdout or ():
-                steps.read(without_colours(line.rstrip()))
-        if process.returncode:
+        status = follow([*command, context], steps.read, os.environ | job.arguments | _settings())
+        if status != 0:
             raise steps.failure()
         image_id = _id_on_engine(api, id_file, metadata_file)
     note_made(image_id)
@@ -114,6 +112,7 @@ class _Steps:
     last_words: str = "buildx ended with no message"
 
     def read(self, line: str) -> None:
+        line = without_colours(line)
         if not (numbered := re.match(r"#([1-9]\d*) (.*)", line)):
             self.progress.line(line)
             if re.match("error|unknown flag", line, re.IGNORECASE):
@@ -137,7 +136,7 @@ class _Steps:
 
     def failure(self) -> BuilderError:
         if not self.steps:
-            return DoesNotStart("buildx cannot build on this engine", self.last_words, "Use `--backend sdk`.")
+            return DoesNotStart("buildx cannot build on this engine", "Use `--backend sdk`.", details=[self.last_words])
         if re.search(r"code = Unavailable|\bEOF$", self.last_words):
             return lost_connection()
         for step in self.steps.values():

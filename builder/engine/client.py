@@ -41,7 +41,7 @@ class LocalImage:
 
 
 @contextmanager
-def connect() -> Iterator[docker.APIClient]:
+def open_api() -> Iterator[docker.APIClient]:
     """Whatever goes wrong with the engine while this is open becomes one clear error."""
     try:
         api = _open()
@@ -101,13 +101,13 @@ def unreachable(error: Exception) -> BuilderError:
     remedies = ["Install or start Docker, and check DOCKER_HOST and `docker context ls`. `docker info` should work."]
     if shutil.which("podman"):
         remedies.append("To use Podman, start its service: `systemctl --user enable --now podman.socket`.")
-    return Unavailable(f"no Docker engine answers{where}", *remedies)
+    return Unavailable(f"no Docker engine answers{where}", "\n".join(remedies), code="docker-missing")
 
 
 def refusal(message: str) -> BuilderError:
     if "no space left on device" in message.lower():
-        return Unavailable("the engine's disk is full", causes()["disk-full"].fix)
-    return Unavailable("the engine refused", message)
+        return Unavailable("the engine's disk is full", causes()["disk-full"].fix, code="disk-full")
+    return Unavailable("the engine refused", details=[message])
 
 
 def local_image(api: docker.APIClient, reference: str) -> LocalImage | None:

@@ -17,6 +17,7 @@ from builder.engine.gpu_request import device_request
 from builder.engine.output import output_of
 from builder.gpus.selection import Selection
 from builder.support.errors import Unavailable
+from builder.support.process import Output
 
 OWNER = "builder.owner"
 # If builder is killed outright, the container ends and removes itself after this many seconds.
@@ -30,13 +31,6 @@ class CannotStart(Exception):
 
 
 @dataclass(frozen=True)
-class Output:
-    status: int
-    stdout: bytes
-    stderr: bytes
-
-
-@dataclass(frozen=True)
 class Container:
     api: docker.APIClient
     name: str
@@ -47,7 +41,7 @@ class Container:
             stdout, stderr = output_of(self.api, execution)
         except docker.errors.APIError as error:
             raise Unavailable(
-                "the container has stopped", str(error.explanation), "Check the engine's memory."
+                "the container has stopped", "Check the engine's memory.", details=[str(error.explanation)]
             ) from None
         return Output(self.api.exec_inspect(execution)["ExitCode"], stdout, stderr)
 

@@ -21,10 +21,6 @@ REFUSED = (
 class ImageUnavailable(Unavailable):
     """The tag is deleted or its registry is out of reach: the only failures that allow a fallback."""
 
-    def __init__(self, reason: str, *details: str) -> None:
-        super().__init__(reason, *details)
-        self.reason = reason
-
 
 class ImageAbsent(ImageUnavailable):
     """The registry answers, and does not have it."""
@@ -52,7 +48,9 @@ def describe(event: Mapping[str, Any]) -> str:
 def registry_error(reference: str, message: str) -> Unavailable | None:
     """For what no second attempt would change."""
     if re.search(REFUSED, message, re.IGNORECASE):
-        return Unavailable(f"the registry refuses the credentials for {reference}", message, how_to_log_in(reference))
+        return Unavailable(
+            f"the registry refuses the credentials for {reference}", how_to_log_in(reference), details=[message]
+        )
     return None
 
 
@@ -63,7 +61,7 @@ def pull_error(reference: str, message: str) -> BuilderError:
     mirror = str(causes()["base-image-deleted"].in_build)
     if says(r"toomanyrequests|too many requests|rate limit"):
         return Unavailable(
-            f"the registry's rate limit stops {reference}", message, "Wait, or run `docker login`.", mirror
+            f"the registry's rate limit stops {reference}", f"Wait, or run `docker login`.\n{mirror}", details=[message]
         )
     if refused := registry_error(reference, message):
         return refused
@@ -73,5 +71,5 @@ def pull_error(reference: str, message: str) -> BuilderError:
         r"dial tcp|no such host|timeout|deadline exceeded|connection re(fused|set)|proxyconnect|\bEOF\b"
         r"|unreachable|x509|forbidden|bad gateway|service unavailable"
     ):
-        return ImageUnavailable(f"no registry answers for {reference}", message, mirror)
+        return ImageUnavailable(f"no registry answers for {reference}", mirror, details=[message])
     return refusal(message)

@@ -25,7 +25,7 @@ def push(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) 
             on_line(f"retrying in {pause} s: {message}")
             time.sleep(pause)
     remedy = "No tag has moved. Check the registry and run this again: the layers that arrived are kept."
-    raise Unavailable(f"pushing {reference} failed {len(PAUSES) + 1} times", message, remedy)
+    raise Unavailable(f"pushing {reference} failed {len(PAUSES) + 1} times", remedy, details=[message])
 
 
 def _attempt(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) -> tuple[str | None, str]:

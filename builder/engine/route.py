@@ -26,7 +26,7 @@ def needs_host_network(api: docker.APIClient, debian_image: str, network: Networ
     on_loopback = [server for server in from_host if re.fullmatch(LOOPBACK, server)]
     if on_loopback and engine.why_loopback_is_closed:
         remedy = "Have that proxy or mirror listen on an address that containers reach, and name it by that address."
-        raise Unavailable(f"a build cannot reach {on_loopback[0]}", engine.why_loopback_is_closed, remedy)
+        raise Unavailable(f"a build cannot reach {on_loopback[0]}", remedy, details=[engine.why_loopback_is_closed])
     # Counted, so that one server that is down for both does not decide it.
     return len(from_host) < len(by_default)
 

@@ -33,4 +33,4 @@ def step_failure(title: str, output: Iterable[str], message: str) -> BuilderErro
     lines = [re.sub(r"container for \[/bin/sh .*\]: ", "container: ", line) for line in output if line.strip()]
     # The engine's message for a failed command only quotes it, pins and all.
     lines += [] if re.search(r"returned a non-zero code|exit (code:|status) \d+$", message) else [message]
-    return explain_failure(lines) or StepFailed(f"this build step failed: {title}", *lines[-12:])
+    return explain_failure(lines) or StepFailed(f"this build step failed: {title}", details=lines[-12:])

@@ -11,6 +11,7 @@ from requests.adapters import HTTPAdapter, Retry
 
 from builder.host.network import NetworkSettings
 from builder.support.errors import Unavailable
+from builder.support.secrets import without_secrets
 
 TIMEOUT = 60
 
@@ -43,9 +44,9 @@ def open_session(network: NetworkSettings, server: str) -> Iterator[Session]:
         try:
             yield session
         except requests.RequestException as error:
-            raise cannot_read(server, error, network) from None
+            raise cannot_read(server, error) from None
 
 
-def cannot_read(server: str, error: Exception, network: NetworkSettings) -> Unavailable:
+def cannot_read(server: str, error: Exception) -> Unavailable:
     fix = "Check the network, and the proxy and index settings."
-    return Unavailable(f"cannot read {server}", network.redact(str(error)), fix)
+    return Unavailable(f"cannot read {server}", fix, details=[without_secrets(str(error))])

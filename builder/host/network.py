@@ -16,7 +16,7 @@ from requests.utils import get_netrc_auth
 from builder.host.certificates import private_roots, public_roots
 from builder.host.clients import conda_forge_address, conda_settings, pip_settings
 from builder.support.errors import BadInput
-from builder.support.secrets import CONDA_TOKEN, LOGIN
+from builder.support.secrets import keep_secret
 
 MIRRORS = (
     "BUILDER_APT_MIRROR",
@@ -25,6 +25,8 @@ MIRRORS = (
     "BUILDER_NVIDIA_MIRROR",
     "BUILDER_CONDA_FORGE",
 )
+# Of a login with no password, the name is the secret.
+PASSWORD = r"(?:\w+://)?(?:[^:/@]*:)?([^/]+)@"
 # Linux refuses to start a process with a longer variable than 128 KiB.
 MAX_CARRIED = 120_000
 
@@ -93,14 +95,11 @@ class NetworkSettings:
             bundle.write_text(f"{public_roots()}\n{self.private_roots}")
             yield bundle
 
-    def redact(self, text: str) -> str:
-        text = re.sub(CONDA_TOKEN, "***", re.sub(LOGIN, "***@", text))
+    def __post_init__(self) -> None:
+        # A program that fails may print a password alone, where no pattern would know it.
         for url in [*self.urls, *self.proxies.values()]:
-            login = re.match(r"(?:\w+://)?(?:[^:/@]*:)?([^/]+)@", url)
-            # Hiding a very short one wherever it occurs would garble the log and give it away.
-            if login and len(login[1]) >= 6:
-                text = text.replace(login[1], "***").replace(unquote(login[1]), "***")
-        return text
+            if password := re.match(PASSWORD, url):
+                keep_secret([password[1], unquote(password[1])])
 
 
 def _proxies(clients_proxy: str | None) -> dict[str, str]:

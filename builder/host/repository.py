@@ -21,7 +21,7 @@ def find_registry(given: str | None) -> str | None:
     name = re.sub(r"^https?://", "", str(text).strip().lower()).rstrip("/")
     if len(name) > 200 or not re.fullmatch(rf"(?:{HOST})(?:/{REPOSITORY_PART})*", name):
         remedy = "Write a host and a repository with no tag, as in `ghcr.io/team/gpu`. Log in with `docker login`."
-        raise BadInput(f"{re.sub('.*@', '', name)[:80]!r} is not a registry", where, remedy)
+        raise BadInput(f"{re.sub('.*@', '', name)[:80]!r} is not a registry", remedy, where=where)
     return name if "/" in name else f"{name}/builder"
 
 
@@ -38,5 +38,5 @@ def _of_project() -> tuple[object, str]:
             try:
                 return tomli.loads(text).get("tool", {}).get("builder", {}).get("registry"), str(path)
             except (tomli.TOMLDecodeError, AttributeError, RecursionError) as error:
-                raise BadInput(f"cannot read [tool.builder] in {path}", str(error), "Correct it.") from None
+                raise BadInput(f"cannot read [tool.builder] in {path}", "Correct it.", details=[str(error)]) from None
     return None, ""

@@ -10,6 +10,7 @@ from typing import Any
 from builder.catalog.stack import CondaPackage
 from builder.host.network import NetworkSettings
 from builder.support.errors import Unavailable
+from builder.support.secrets import without_secrets
 
 JOB = Path(__file__).with_name("rattler_job.py")
 REMEDY = "Check the network and the conda channel settings, or choose another version."
@@ -24,7 +25,7 @@ def solve_for_linux(specs: Sequence[str], glibc: str, network: NetworkSettings) 
     pins = {}
     for name, (version, file, sha256) in sorted(_run("solve", specs, network, glibc=glibc).items()):
         if not sha256:
-            raise Unavailable(f"cannot pin {file}", "The conda channel gives no SHA-256 for it.", REMEDY)
+            raise Unavailable(f"cannot pin {file}", REMEDY, details=["The conda channel gives no SHA-256 for it."])
         pins[name] = version, CondaPackage(file=file, sha256=sha256)
     return pins
 
@@ -51,6 +52,6 @@ def _run(job: str, specs: Sequence[str], network: NetworkSettings, **arguments: 
         answer = json.loads(done.stdout)
     if "error" in answer:
         raise (NoSolution if answer.get("unsolvable") else Unavailable)(
-            f"cannot get {specs[0]} from conda-forge", network.redact(answer["error"]), REMEDY
+            f"cannot get {specs[0]} from conda-forge", REMEDY, details=[without_secrets(answer["error"])]
         )
     return answer["result"]

@@ -73,4 +73,4 @@ def open_index(network: NetworkSettings) -> Iterator[Index]:
         try:
             yield Index(session)
         except UnsupportedContentTypeError as error:
-            raise cannot_read("the package index", error, network) from None
+            raise cannot_read("the package index", error) from None

@@ -45,7 +45,7 @@ def read_wheel(
             raise error.__context__ from None
         cause = str(error).partition("\n")[0] or "a library in it is not an ELF file"
         raise BadInput(
-            f"{filename} is damaged", cause, "Download it again, or check the index that serves it."
+            f"{filename} is damaged", "Download it again, or check the index that serves it.", details=[cause]
         ) from None
 
 

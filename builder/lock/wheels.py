@@ -24,7 +24,7 @@ from builder.lock.index import open_index, pytorch_indexes
 from builder.lock.python import temporary_python
 from builder.lock.release import by_version, first_upload
 from builder.support.errors import Unavailable
-from builder.support.secrets import without_login
+from builder.support.secrets import without_login, without_secrets
 from builder.support.versions import release, series
 
 # The manylinux levels that uv can target. It has none between 2.17 and 2.28.
@@ -173,13 +173,13 @@ def _run(command: list[str], requirements: str, folder: str, network: NetworkSet
     if result.returncode == 0:
         return
     lines = [line for line in result.stderr.splitlines() if line.strip() and not line.startswith("warning:")]
-    account = network.redact("\n".join(lines))
+    account = without_secrets("\n".join(lines))
     if re.search(
         r"Failed to (fetch|download(?! and build))|Git operation failed|Request failed|40[13] (Unauthorized|Forbidden)",
         account,
     ):
         raise Unavailable(
-            "cannot reach the package index", account, "Check the network, and the proxy and index settings."
+            "cannot reach the package index", "Check the network, and the proxy and index settings.", details=[account]
         )
     undated = re.findall(r"^warning: `?([\w.]+)-\S+ is missing an upload date", result.stderr, re.MULTILINE)
     raise Unsatisfiable(account, sorted(set(map(canonicalize_name, undated))))

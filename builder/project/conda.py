@@ -25,7 +25,7 @@ def add_conda(line: str, where: str, found: Dependencies) -> None:
     if not line:
         return
     if not (parts := len(line) < 200 and SPECIFICATION.fullmatch(line)):
-        raise BadInput(f"{line[:80]!r} is not a conda package", where, "Write it as `numpy=1.23.5`.")
+        raise BadInput(f"{line[:80]!r} is not a conda package", "Write it as `numpy=1.23.5`.", where=where)
     name, build, known = parts["name"], parts["build"] or "", table_beside(__file__)
     versions = _specifier(parts["version"] or "", is_whole=bool(build))
     if name == "python":

@@ -46,7 +46,9 @@ class Dependencies:
     def add(self, text: str, where: str, constraint: bool = False) -> None:
         requirement = parse_requirement(self.without_login(text, where), where)
         if len(self.requirements) + len(self.constraints) >= MAX_REQUIREMENTS:
-            raise BadInput(f"more than {MAX_REQUIREMENTS} requirements", where, "Check that this is the right file.")
+            raise BadInput(
+                f"more than {MAX_REQUIREMENTS} requirements", "Check that this is the right file.", where=where
+            )
         if requirement.marker and not any(holds(requirement.marker, python) for python in PYTHONS):
             self.notes.append(f"Left out {requirement}: it is not for Linux with Python 3.7 or later.")
             return
@@ -78,7 +80,7 @@ def parse_requirement(text: str, where: str) -> Requirement:
         requirement = Requirement(text)
     except InvalidRequirement:
         remedy = "Write it as pip takes it, such as `numpy==1.23.5`."
-        raise BadInput(f"{without_login(text)[:80]!r} is not a requirement", where, remedy) from None
+        raise BadInput(f"{without_login(text)[:80]!r} is not a requirement", remedy, where=where) from None
     requirement.name = canonicalize_name(requirement.name)
     return requirement
 

@@ -63,7 +63,7 @@ def _add_option(name: str, value: str, where: str, folder: Path, found: Dependen
     if name in ("-r", "--requirement", "-c", "--constraint"):
         if not (included := folder / value.replace("\\", "/")).is_file():
             shown = found.without_login(value, where)[:100]
-            raise BadInput(f"there is no file {shown!r} to include", where, "Put it there, or remove the line.")
+            raise BadInput(f"there is no file {shown!r} to include", "Put it there, or remove the line.", where=where)
         read_requirements(included, found, constraint or name in ("-c", "--constraint"))
     elif name in ("-i", "--index-url", "--extra-index-url"):
         found.indexes.append(found.without_login(value.split()[0] if value else "", where))

@@ -24,10 +24,12 @@ def read_toml(path: Path) -> Dependencies:
         data = tomli.loads(read_text(path))
         (_pipfile if path.name.lower().startswith("pipfile") else _pyproject)(data, path, found)
     except tomli.TOMLDecodeError as error:
-        raise BadInput(f"{path} is not TOML", str(error), "Correct that line.") from None
+        raise BadInput(f"{path} is not TOML", "Correct that line.", details=[str(error)]) from None
     except (AttributeError, TypeError, KeyError, ValueError, RecursionError) as error:
         cause = f"A value has the wrong form or is nested too deeply ({str(error)[:100]})."
-        raise BadInput(f"cannot read the dependencies of {path}", cause, "Check it with its own tool.") from None
+        raise BadInput(
+            f"cannot read the dependencies of {path}", "Check it with its own tool.", details=[cause]
+        ) from None
     return found
 
 

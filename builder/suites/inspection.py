@@ -47,7 +47,9 @@ class Inspection:
         ]
         if not self.targets and (unread := [each.package for each in self.installed if each.is_gpu_build]):
             cause = "It is a GPU build, but its files do not say what it loads, as those of PyPI's wheels do."
-            raise BadInput(f"builder cannot check {unread[0]}", cause, "Reinstall it if files were removed from it.")
+            raise BadInput(
+                f"builder cannot check {unread[0]}", "Reinstall it if files were removed from it.", details=[cause]
+            )
 
     def begin_work(self) -> None:
         background = self._background(workers=1)
@@ -107,9 +109,11 @@ class Inspection:
             raise error(f"{what} has no Python {self.subject.python or ''}".strip(), remedy)
         if len(deaths) == len(tried):
             raise (StepFailed if self.subject.image else BadInput)(
-                f"{what}'s Python does not work, or is older than 3.6", deaths[0]
+                f"{what}'s Python does not work, or is older than 3.6", details=[deaths[0]]
             )
-        raise error(f"{what} has no framework that builder knows", f"Looked in {', '.join(tried[:8])}.", remedy)
+        raise error(
+            f"{what} has no framework that builder knows", remedy, details=[f"Looked in {', '.join(tried[:8])}."]
+        )
 
 
 @contextmanager
@@ -119,6 +123,6 @@ def inspect(subject: CheckTarget, wishes: CheckOptions) -> Iterator[Inspection]:
             inspection = Inspection(subject, wishes, cleanup)
         except CannotStart as error:
             raise StepFailed(
-                "the image does not start", str(error), "The checks need sh and coreutils in it."
+                "the image does not start", "The checks need sh and coreutils in it.", details=[str(error)]
             ) from None
         yield inspection

@@ -35,7 +35,7 @@ def list_libraries(inspection: Inspection) -> Listing:
                 paths += target.prober.ask(target.framework.probe, "libraries").value
         except ProbeDied as death:
             raise StepFailed(
-                f"{target.framework.title} does not start", str(death), "`builder test` says why."
+                f"{target.framework.title} does not start", "`builder test` says why.", details=[str(death)]
             ) from None
     # Of two copies, the later is the one that the framework itself has loaded.
     return Listing(sorted({posixpath.basename(path): path for path in paths}.values()), missing)

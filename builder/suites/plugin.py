@@ -9,7 +9,7 @@ import pytest
 from testinfra.host import Host
 
 from builder.catalog.report import FEATURES
-from builder.engine.client import connect, local_image
+from builder.engine.connection import connect
 from builder.gpus.selection import parse_selection
 from builder.suites.execution import Execution
 from builder.suites.inspection import CheckOptions, Inspection, inspect
@@ -66,10 +66,10 @@ def suite_paths() -> list[str]:
 def _subject(reference: str | None, python: str, stack: ExitStack) -> CheckTarget:
     if not reference:
         return OnThisMachine(python)
-    api = stack.enter_context(connect())
-    if not (image := local_image(api, reference)):
+    engine = stack.enter_context(connect())
+    if not (image := engine.image(reference)):
         raise BadInput(f"there is no image {reference!r} on this engine", "Build or pull it first.")
-    return InImage(api, image, python)
+    return InImage(engine, image, python)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:

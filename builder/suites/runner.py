@@ -16,16 +16,13 @@ from builder.suites.inspection import CheckOptions, Inspection, inspect
 from builder.suites.probing import ProbeDied
 from builder.suites.targets import CheckTarget
 from builder.suites.verdicts import Failure, OptionalMissing
-from builder.workflows.records import remember
 
 OnCheck = Callable[[Check], None]
 
 
 def run_suites(subject: CheckTarget, wishes: CheckOptions, on_check: OnCheck = lambda check: None) -> Report:
     with inspect(subject, wishes) as inspection:
-        report = run_on(inspection, on_check)
-    remember(report)
-    return report
+        return run_on(inspection, on_check)
 
 
 def run_on(inspection: Inspection, on_check: OnCheck = lambda check: None) -> Report:

@@ -12,17 +12,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-import docker
 import pynvml
 
 from builder.engine import jit_cache
-from builder.engine.capabilities import capabilities_of
 from builder.engine.client import PLATFORM, LocalImage
-from builder.engine.container import CannotStart, Container, Output, start
+from builder.engine.connection import Engine
+from builder.engine.container import CannotStart, Container
 from builder.gpus.nvml import DriverInfo, why_no_gpu
 from builder.gpus.selection import Selection
 from builder.support.errors import BadInput, Unavailable
 from builder.support.locations import PROBES
+from builder.support.process import Output
 
 PACKAGE = "builder_probes"
 # An error that only names libnvidia-ml.so can also be about the image's own copy, which is the image's fault.
@@ -70,10 +70,10 @@ class InImage(CheckTarget):
     FOLDER = "/builder-checks"
     image: LocalImage
 
-    def __init__(self, api: docker.APIClient, image: LocalImage, python: str | None = None) -> None:
-        self.api, self.image, self.python = api, image, python
-        self.engine = capabilities_of(api)
-        self.slowness = 5 if self.engine.is_emulating else 1
+    def __init__(self, engine: Engine, image: LocalImage, python: str | None = None) -> None:
+        self.engine, self.image, self.python = engine, image, python
+        self.capabilities = engine.capabilities
+        self.slowness = 5 if self.capabilities.is_emulating else 1
 
     @contextmanager
     def open(self) -> Iterator[ProbeSite]:
@@ -84,7 +84,7 @@ class InImage(CheckTarget):
     @contextmanager
     def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[ProbeSite]:
         self._try_gpus(selection)
-        binds = [jit_cache.volume(self.api)] if keeps_jit else []
+        binds = [self.engine.jit_volume()] if keeps_jit else []
         with self._start(gpus=selection, binds=binds) as container:
             environment = {}
             if keeps_jit:
@@ -95,8 +95,8 @@ class InImage(CheckTarget):
 
     def _try_gpus(self, selection: Selection) -> None:
         """The engine decides, not this host's NVML: it may be on another machine. A trial leaves no cache behind."""
-        if self.engine.why_no_gpu:
-            raise NoGpu(self.engine.why_no_gpu)
+        if self.capabilities.why_no_gpu:
+            raise NoGpu(self.capabilities.why_no_gpu)
         try:
             with self._start(gpus=selection):
                 pass
@@ -107,9 +107,9 @@ class InImage(CheckTarget):
 
     def _start(self, **options: Any) -> AbstractContextManager[Container]:
         # Of an image for several platforms, an engine would start that for its own.
-        is_foreign = self.engine.is_emulating and self.engine.store == "containerd"
+        is_foreign = self.capabilities.is_emulating and self.capabilities.store == "containerd"
         platform = PLATFORM if is_foreign and self.image.architecture == "amd64" else None
-        return start(self.api, self.image.id, scratch=self.FOLDER, platform=platform, **options)
+        return self.engine.start(self.image.id, scratch=self.FOLDER, platform=platform, **options)
 
     def _furnished(self, container: Container, environment: Mapping[str, str] | None = None) -> ProbeSite:
         container.put(self.FOLDER, _probes() | {"tmp/": ""})
@@ -154,7 +154,7 @@ def _showing_only(selection: Selection) -> dict[str, str]:
     if len(gpus) < len(selection.named):
         have = ", ".join(f"{gpu.index} ({gpu.name})" for gpu in survey.gpus)
         summary = f"--gpus {selection} asks for a GPU that is not here"
-        raise BadInput(summary, f"This machine has {have}.", *(f"{each}." for each in survey.lost))
+        raise BadInput(summary, details=[f"This machine has {have}.", *(f"{each}." for each in survey.lost)])
     if not gpus:
         raise NoGpu(f"CUDA_VISIBLE_DEVICES={variable} hides every GPU")
     if selection.count and variable:

@@ -1,7 +1,6 @@
 """A YAML file that remembers its lines, so that an error can point at one."""
 
 import difflib
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from builder.support.errors import BadInput
 from builder.support.files import read_text
+from builder.support.secrets import without_secrets
 
 MAX_DEPTH = 10
 MAX_VALUES = 10_000
@@ -61,10 +61,10 @@ class Document:
 
     def _error_at(self, index: int | None, summary: str, remedy: str) -> BadInput:
         if index is None:
-            return BadInput(summary, str(self.path), remedy)
+            return BadInput(summary, remedy, where=str(self.path))
         line = "".join(self.text.split("\n")[index : index + 1]).strip()
-        line = re.sub(r"(?<=://)[^/\s]*@|(?<=\?)\w+=\S+", "***", line)[:100]
-        return BadInput(summary, f"{self.path}:{index + 1}  {line if line.isprintable() else repr(line)}", remedy)
+        line = without_secrets(line)[:100]
+        return BadInput(summary, remedy, where=f"{self.path}:{index + 1}  {line if line.isprintable() else repr(line)}")
 
     def data(self) -> Any:
         try:

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+IS_INSTALLED = (_PACKAGE / "data").is_dir()
+"""Whether builder came from a wheel. In a checkout, the catalog is the user's to change."""
+_ROOT = _PACKAGE / "data" if IS_INSTALLED else _PACKAGE.parent
 
 IMAGES = _ROOT / "images"
 STACKS = IMAGES / "stacks"

@@ -1,7 +1,7 @@
 """Shows the steps of a build as they run, and keeps all of their output in a log."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,8 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
+
+from builder.support.secrets import without_secrets
 
 
 @dataclass
@@ -22,8 +24,9 @@ class _Running:
 class Progress:
     """A live list on a terminal; elsewhere a plain line when a step begins and when it ends. Steps may overlap."""
 
-    def __init__(self, console: Console, log_path: Path, redact: Callable[[str], str]) -> None:
-        self._console, self._redact, self.log_path = console, redact, log_path
+    def __init__(self, console: Console, log_path: Path) -> None:
+        self._console = console
+        self.log_path = log_path
         self._log = log_path.open("ab", buffering=0)
         self._running: dict[str, _Running] = {}
         self._live = Live(console=console, get_renderable=self._running_steps, transient=True, redirect_stdout=False)
@@ -63,14 +66,14 @@ class Progress:
 
     def line(self, text: str, title: str | None = None) -> None:
         """Output of the step with this title, or else of the last to begin."""
-        text = self._redact(text)
+        text = without_secrets(text)
         self._write(text)
         if step := self._running.get(title or next(reversed(self._running), "")):
             step.latest = text.strip() or step.latest
 
     def note(self, text: str) -> None:
         self.line(text)
-        self._print(Text.assemble(("note    ", "yellow"), self._redact(text)))
+        self._print(Text.assemble(("note    ", "yellow"), without_secrets(text)))
 
     def _write(self, line: str) -> None:
         try:

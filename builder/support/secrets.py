@@ -1,14 +1,44 @@
-"""Logins within addresses."""
+"""Keeps credentials out of errors, logs, reports and locks."""
 
 import os
 import re
+from collections.abc import Iterable
 
+HIDDEN = "***"
 # git@ names no person.
 LOGIN = r"(?<=://)(?!git@)[^/\s]*@"
 CONDA_TOKEN = r"(?<=/t/)[^/\s]+(?=/)"
+# A signed address has its signature there, under any name.
+QUERY = r"(?<=\?)[\w.-]+=[^\s'\")]+"
+ADDRESS = r"://\S+"
+# Not `tokenizers`, and not `tiktoken==0.5`.
+SECRET_NAME = r"\w*(?:token|secret|passw(?:or)?d|credential|api_?key|access_?key)s?(?:_\w*)?"
+NAMED_SECRET = rf"(\b{SECRET_NAME}=(?!=)|Bearer )[^\s&;]+"
+TOKEN_OF_A_SERVICE = r"\b(?:gh[pousr]_|github_pat_|hf_|nvapi-)[\w-]{16,}"
+# Hiding a shorter one wherever it occurs would garble the text, and so give it away.
+SHORTEST_PASSWORD = 6
+SHORTEST_VARIABLE = 8
+
+_passwords: set[str] = set()
+
+
+def keep_secret(passwords: Iterable[str]) -> None:
+    """Have `without_secrets` hide these from now on, wherever they occur."""
+    _passwords.update(password for password in passwords if len(password) >= SHORTEST_PASSWORD)
+
+
+def without_secrets(text: str) -> str:
+    """Return the text with every password, token and login replaced by stars."""
+    known = [*_passwords, *_secrets_in_environment()]
+    for secret in sorted(known, key=len, reverse=True):
+        text = text.replace(secret, HIDDEN)
+    text = re.sub(ADDRESS, _address_without_secrets, text)
+    text = re.sub(TOKEN_OF_A_SERVICE, HIDDEN, text, flags=re.IGNORECASE)
+    return re.sub(NAMED_SECRET, rf"\1{HIDDEN}", text, flags=re.IGNORECASE)
 
 
 def without_login(text: str) -> str:
+    """Return the text with the logins taken out of its addresses, which then still work."""
     return re.sub(LOGIN, "", text)
 
 
@@ -16,15 +46,11 @@ def has_login(text: str) -> bool:
     return bool(re.search(rf"{LOGIN}|://\S*{CONDA_TOKEN}", text))
 
 
-SECRET_NAME = r"\w*(?:token|secret|passw(?:or)?d|credential|api_?key|access_?key)\w*"
-SECRETS = re.compile(
-    rf"(?<=://)[^/\s]+(?=@)|\b(?:gh[pousr]_|github_pat_|hf_|nvapi-)[\w-]{{16,}}|(\b{SECRET_NAME}=|Bearer )[^\s&;]+",
-    re.IGNORECASE,
-)
+def _secrets_in_environment() -> list[str]:
+    named = [value for name, value in os.environ.items() if re.fullmatch(SECRET_NAME, name, re.IGNORECASE)]
+    return [value for value in named if len(value) >= SHORTEST_VARIABLE]
 
 
-def without_secrets(text: str) -> str:
-    for name, value in os.environ.items():
-        if len(value) >= 8 and re.fullmatch(SECRET_NAME, name, re.IGNORECASE):
-            text = text.replace(value, "***")
-    return SECRETS.sub(lambda found: f"{found[1] or ''}***", text)
+def _address_without_secrets(found: re.Match[str]) -> str:
+    address = re.sub(LOGIN, f"{HIDDEN}@", found[0])
+    return re.sub(f"{CONDA_TOKEN}|{QUERY}", HIDDEN, address)

@@ -44,8 +44,10 @@ def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, net
         examples = {"python": "3.10", "cuda": "11.2", "cudnn": "8.1", "as_of": "2022-12-31"}
         raise BadInput(f"wrong value for {_option(key)}", f"Write it as {_option(key)} {examples[key]}.") from None
     except SpecConflict as impossible:
-        remedy = [f"Use {_option(impossible.key[0])} {impossible.nearest}."] * bool(impossible.nearest)
-        raise BadInput(impossible.summary, impossible.reason, *remedy) from None
+        if not impossible.nearest:
+            raise BadInput(impossible.summary, impossible.reason) from None
+        fix = f"Use {_option(impossible.key[0])} {impossible.nearest}."
+        raise BadInput(impossible.summary, fix, details=[impossible.reason]) from None
 
     # Written down, so that the image keeps its Python when the release gains a wheel for a newer one.
     lock = lock.model_copy(update={"spec": spec.model_copy(update={"python": series(lock.python.version)})})

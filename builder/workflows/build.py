@@ -3,17 +3,14 @@
 import hashlib
 from dataclasses import dataclass
 
-import docker
-
 from builder.catalog.choices import Backend, Flavor
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.catalog.report import Report
 from builder.engine.bases import Bases
-from builder.engine.build import build_image
-from builder.engine.client import LocalImage, local_image, tag_image
+from builder.engine.client import LocalImage
+from builder.engine.connection import Engine
 from builder.engine.pull import ImageUnavailable
-from builder.engine.route import check_exists, needs_host_network
 from builder.engine.steps import BuildRequest
 from builder.host.certificates import public_roots
 from builder.host.network import NetworkSettings
@@ -50,7 +47,7 @@ class Built:
 
 
 def build(
-    api: docker.APIClient,
+    engine: Engine,
     image: ImageDefinition,
     lock: Lock,
     options: BuildOptions,
@@ -61,38 +58,39 @@ def build(
         # A flavor that cannot have this variant is refused before its base is fetched.
         dockerfile(image.name, lock, options.flavor)
     if options.network:
-        check_exists(api, options.network)
-    flavor, bases = _flavor_and_bases(Bases(api, network, progress, options.pull), lock, options.flavor)
-    recipe = _recipe(api, image, lock, flavor, bases)
-    if options.cache and recipe and (made := local_image(api, records.built_from(recipe))):
+        engine.check_network(options.network)
+    flavor, bases = _flavor_and_bases(engine.bases(network, progress, options.pull), lock, options.flavor)
+    recipe = _recipe(engine, image, lock, flavor, bases)
+    if options.cache and recipe and (made := engine.image(records.built_from(recipe))):
         progress.begin("Every layer")
         progress.end("Every layer", "cached")
     else:
-        job = _job(api, context(image, lock, flavor), bases, options, network, progress)
-        if not (made := local_image(api, build_image(api, job, options.backend, progress))):
+        job = _job(engine, context(image, lock, flavor), bases, options, network, progress)
+        if not (made := engine.image(engine.build(job, options.backend, progress))):
             raise Unavailable("the image was removed as soon as it was built", "Build again, with no prune running.")
         if recipe:
             records.note_recipe(recipe, made.id)
 
-    report = _check(api, made, options.recheck, progress) if options.test else None
+    report = _check(engine, made, options.recheck, progress) if options.test else None
     if report and report.failed:
         return Built(flavor, made.id, made.size, report, tag=None)
-    tag_image(api, made.id, tag := image.tag(options.repository, flavor, lock.variant))
+    engine.tag(made.id, tag := image.tag(options.repository, flavor, lock.variant))
     return Built(flavor, made.id, made.size, report, tag)
 
 
-def _recipe(
-    api: docker.APIClient, image: ImageDefinition, lock: Lock, flavor: Flavor, bases: dict[str, str]
-) -> str | None:
+def _recipe(engine: Engine, image: ImageDefinition, lock: Lock, flavor: Flavor, bases: dict[str, str]) -> str | None:
     """All that decides the image. None with copied files, of which the engine is the quicker judge."""
     if lock.spec.files:
         return None
-    parts = [recipe_digest(image, lock, flavor), *(api.inspect_image(base)["Id"] for base in bases.values())]
+    parts = [
+        recipe_digest(image, lock, flavor),
+        *(found.id for base in bases.values() if (found := engine.image(base))),
+    ]
     return hashlib.sha256("".join(parts).encode()).hexdigest()
 
 
 def _job(
-    api: docker.APIClient,
+    engine: Engine,
     files: Context,
     bases: dict[str, str],
     options: BuildOptions,
@@ -100,7 +98,7 @@ def _job(
     progress: Progress,
 ) -> BuildRequest:
     engine_network = options.network
-    if not engine_network and needs_host_network(api, bases["DEBIAN_IMAGE"], network):
+    if not engine_network and engine.needs_host_network(bases["DEBIAN_IMAGE"], network):
         progress.note("The engine's default network does not reach the package servers; building on the host's.")
         engine_network = "host"
     if any(url.startswith("https:") for name, url in network.addresses.items() if name.startswith("BUILDER_APT")):
@@ -112,7 +110,7 @@ def _job(
     return BuildRequest(files, arguments, engine_network, options.cache)
 
 
-def _check(api: docker.APIClient, made: LocalImage, recheck: bool, progress: Progress) -> Report:
+def _check(engine: Engine, made: LocalImage, recheck: bool, progress: Progress) -> Report:
     progress.begin("Checks")
     if not recheck and (earlier := records.last_report(made.id, of_this_code=True)) and not earlier.failed:
         progress.end("Checks", "cached")
@@ -123,8 +121,9 @@ def _check(api: docker.APIClient, made: LocalImage, recheck: bool, progress: Pro
     from builder.suites.targets import InImage
 
     report = run_suites(
-        InImage(api, made), CheckOptions(gpus=None), lambda c: progress.line(f"{c.status} {c.id}: {c.detail}")
+        InImage(engine, made), CheckOptions(gpus=None), lambda c: progress.line(f"{c.status} {c.id}: {c.detail}")
     )
+    records.remember(report)
     progress.end("Checks", "failed" if report.failed else "done")
     return report
 
@@ -138,7 +137,7 @@ def _flavor_and_bases(bases: Bases, lock: Lock, wanted: Flavor | None) -> tuple[
         except ImageUnavailable as unavailable:
             if wanted:
                 raise
-            bases.progress.note(f"{unavailable.reason}; building the portable flavor: {_differences(lock)}.")
+            bases.progress.note(f"{unavailable.summary}; building the portable flavor: {_differences(lock)}.")
         else:
             return "nvidia", {"CUDA_IMAGE": cuda, "DEBIAN_IMAGE": bases.debian()}
     return "portable", {"DEBIAN_IMAGE": bases.debian()}

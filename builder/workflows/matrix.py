@@ -64,5 +64,5 @@ def _git(*arguments: str) -> str:
         raise Unavailable("--since needs git", "Install it.") from None
     if result.returncode:
         remedy = "Run this in the repository, with that commit fetched. On GitHub, set `fetch-depth: 0`."
-        raise BadInput("git does not know the commit given to --since", result.stderr.strip(), remedy)
+        raise BadInput("git does not know the commit given to --since", remedy, details=[result.stderr.strip()])
     return result.stdout

@@ -44,10 +44,10 @@ def promote(
         try:
             answer = registry.ask(session, method, repository, reference, login, **content)
         except registry.LoginRefused as refusal:
-            raise Unavailable(failure, str(refusal), LOG_IN) from None
+            raise Unavailable(failure, LOG_IN, details=[str(refusal)]) from None
         if not answer.ok:
             remedy = LOG_IN if answer.status_code in (401, 403) else "Check the name and the digest."
-            raise Unavailable(failure, f"The registry answers with status {answer.status_code}.", remedy)
+            raise Unavailable(failure, remedy, details=[f"The registry answers with status {answer.status_code}."])
         return answer
 
     manifest = ask(f"cannot read {repository}@{digest}", "GET", digest)

@@ -3,83 +3,103 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any
-
-import docker
+from typing import Literal
 
 from builder.catalog.choices import tag_name
-from builder.engine import container, jit_cache
 from builder.engine.bases import BOOTSTRAPPED_DEBIAN
-from builder.engine.build_cache import own_records, remove_record
+from builder.engine.connection import Engine, connect
+from builder.engine.storage import InUse, ListedImage
 from builder.host.folders import log_folder
-from builder.host.state import was_made
+from builder.host.state import short_id, was_made
 from builder.lock import cache
-from builder.workflows import records, sweep
+from builder.workflows import records
+from builder.workflows.sweep import SWEEP_REPOSITORY
 
 
 @dataclass(frozen=True)
 class Leftover:
-    kind: str
+    kind: Literal["container", "image", "cache", "volume", "file"]
     name: str
-    remove: Callable[[], object]
-    """Where it is in use, this returns False or the engine refuses."""
 
 
-def on_engine(api: docker.APIClient, repository: str, keep_tagged: bool) -> Iterator[Leftover]:
-    """In an order in which they can be removed."""
-    for name in container.abandoned(api):
-        yield Leftover("container", name, partial(container.remove, api, name))
-    for image in sorted(api.images(), key=lambda image: -image["Created"]):
-        tags = [_short_name(tag) for tag in image.get("RepoTags") or () if tag != "<none>:<none>"]
-        ours = [tag for tag in tags if _is_own_tag(tag, image, _short_name(repository), keep_tagged)]
-        untagged = [image["Id"][7:19]] if not tags and was_made(image["Id"]) else []
-        yield from (Leftover("image", name, partial(_remove_image, api, name)) for name in ours + untagged)
-    usage: Any = api.df()
-    for record in own_records(usage.get("BuildCache") or []):
-        yield Leftover("cache", record["ID"], partial(remove_record, api, record["ID"]))
-    if any(volume["Name"] == jit_cache.VOLUME for volume in usage.get("Volumes") or ()):
-        yield Leftover("volume", jit_cache.VOLUME, partial(api.remove_volume, jit_cache.VOLUME))
+@dataclass(frozen=True)
+class Pruned:
+    removed: list[Leftover]
+    in_use: list[Leftover]
+    freed: int
+    """Bytes on the engine."""
 
 
-def on_host() -> Iterator[Leftover]:
-    files: list[Path] = [*log_folder().glob("*-*-*-*.log"), *cache.folder().glob("*.json")]
-    return (Leftover("file", str(path), partial(path.unlink, missing_ok=True)) for path in sorted(files))
+def prune(repository: str, keep_tagged: bool, dry_run: bool, confirm: Callable[[list[Leftover]], None]) -> Pruned:
+    """Remove what builder made. `confirm` sees the list first, and raises to stop it."""
+    with connect() as engine:
+        found = [*_on_engine(engine, repository, keep_tagged), *_on_host()]
+        if dry_run or not found:
+            return Pruned(found, in_use=[], freed=0)
+        confirm(found)
+
+        bytes_before = engine.storage.used_bytes()
+        removed, in_use = [], []
+        for leftover in found:
+            try:
+                _remove(engine, leftover)
+                removed.append(leftover)
+            except InUse:
+                in_use.append(leftover)
+        freed = bytes_before - engine.storage.used_bytes()
+    return Pruned(removed, in_use, max(freed, 0))
 
 
-def engine_bytes(api: docker.APIClient) -> int:
-    usage: Any = api.df()
-    cached = sum(record["Size"] for record in usage.get("BuildCache") or () if not record["Shared"])
-    return int((usage.get("LayersSize") or 0) + cached)
+def _on_engine(engine: Engine, repository: str, keep_tagged: bool) -> Iterator[Leftover]:
+    """Yield them in an order in which they can be removed."""
+    for name in engine.storage.abandoned_containers():
+        yield Leftover("container", name)
+    for image in engine.storage.images():
+        if not image.tags and was_made(image.id):
+            yield Leftover("image", short_id(image.id))
+        for tag in map(_short_name, image.tags):
+            if _is_own_tag(tag, image, _short_name(repository), keep_tagged):
+                yield Leftover("image", tag)
+    for record in engine.storage.own_cache_records():
+        yield Leftover("cache", record)
+    for volume in engine.storage.own_volumes():
+        yield Leftover("volume", volume)
 
 
-def remove(leftover: Leftover) -> bool:
-    """False if it is in use."""
-    try:
-        return leftover.remove() is not False
-    except docker.errors.APIError as error:
-        if error.status_code not in (404, 409):
-            raise
-        return error.status_code == 404
+def _on_host() -> list[Leftover]:
+    files = [*log_folder().glob("*-*-*-*.log"), *cache.folder().glob("*.json")]
+    return [Leftover("file", str(path)) for path in sorted(files)]
+
+
+def _remove(engine: Engine, leftover: Leftover) -> None:
+    match leftover.kind:
+        case "container":
+            engine.storage.remove_container(leftover.name)
+        case "image":
+            for image_id in engine.storage.remove_image(leftover.name):
+                records.forget(image_id)
+        case "cache":
+            engine.storage.remove_cache_record(leftover.name)
+        case "volume":
+            engine.storage.remove_volume(leftover.name)
+        case "file":
+            Path(leftover.name).unlink(missing_ok=True)
 
 
 def _short_name(reference: str) -> str:
-    """Podman lists names in full, and Docker without Docker Hub's part."""
+    """Leave out Docker Hub's part of a name, which Podman lists and Docker does not."""
     return re.sub(r"^docker\.io/(library/)?", "", reference)
 
 
-def _is_own_tag(tag: str, image: dict[str, Any], repository: str, keep_tagged: bool) -> bool:
-    where, _, name = tag.rpartition(":")
-    if keep_tagged and where != sweep.REPOSITORY:
+def _is_own_tag(tag: str, image: ListedImage, repository: str, keep_tagged: bool) -> bool:
+    tags_repository, _, name = tag.rpartition(":")
+    if tags_repository != SWEEP_REPOSITORY and keep_tagged:
         return False
-    labels = image.get("Labels") or {}
-    own = tag_name(*(labels.get(f"builder.{key}", "runtime") for key in ("name", "flavor", "variant")))
-    is_named_by_builder = "builder.lock" in labels and where in (repository, sweep.REPOSITORY) and name == own
-    return is_named_by_builder or tag == BOOTSTRAPPED_DEBIAN
-
-
-def _remove_image(api: docker.APIClient, name: str) -> None:
-    for change in api.remove_image(name) or ():
-        if "Deleted" in change:
-            records.forget(change["Deleted"])
+    if tag == BOOTSTRAPPED_DEBIAN:
+        return True
+    if "builder.lock" not in image.labels or tags_repository not in (repository, SWEEP_REPOSITORY):
+        return False
+    labels = image.labels
+    variant = labels.get("builder.variant", "runtime")
+    return name == tag_name(labels.get("builder.name", ""), labels.get("builder.flavor", ""), variant)

@@ -78,8 +78,9 @@ def warnings_for(lock: Lock, nvml: DriverInfo, selection: Selection) -> list[str
     unfit = [gpu for gpu in gpus if gpu not in fitting]
     if len(unfit) == len(gpus):
         others = f"`builder list --gpu {unfit[0].capability} --driver {nvml.driver}` shows what can."
+        fix = _how_to_select(fitting) if fitting else others
         summary = _refusal(lock, unfit[0], nvml, fits[unfit[0]])
-        raise Unavailable(summary, _how_to_select(fitting) if fitting else others, "`--cpu` runs it anyway.")
+        raise Unavailable(summary, f"{fix}\n`--cpu` runs it anyway.")
 
     warnings = [f"{each}." for each in lost]
     for gpu in gpus:

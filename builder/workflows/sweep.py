@@ -1,19 +1,14 @@
 """Builds and checks many images on a small disk, and keeps a report beside each so that it can resume."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import date
-
-import docker
 
 from builder.catalog.choices import Flavor
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.catalog.report import Check
 from builder.catalog.stored_report import StoredReport, stored_report, write_report
-from builder.engine.build_cache import release_removed_images
-from builder.engine.capabilities import capabilities_of
-from builder.engine.client import tag_image
+from builder.engine.connection import Engine
 from builder.render.dockerfile import dockerfile
 from builder.support.errors import StepFailed
 from builder.workflows.build import Built
@@ -21,6 +16,7 @@ from builder.workflows.fingerprint import is_current, recipe_digest
 
 # Not the user's, so that removing an image never takes one of their tags.
 REPOSITORY = "builder-sweep"
+SWEEP_REPOSITORY = REPOSITORY
 
 Build = Callable[[ImageDefinition, Lock], Built]
 
@@ -44,10 +40,8 @@ def in_layer_order(locks: dict[ImageDefinition, Lock], flavor: Flavor) -> dict[I
     return {image: locks[image] for image in sorted(locks, key=final_stage)}
 
 
-def sweep(
-    api: docker.APIClient, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build
-) -> Iterator[StoredReport]:
-    for image, built, checks in build_in_turn(api, locks, flavor, build):
+def sweep(engine: Engine, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build) -> Iterator[StoredReport]:
+    for image, built, checks in build_in_turn(engine, locks, flavor, build):
         proof = StoredReport(
             format=1,
             name=image.name,
@@ -55,7 +49,7 @@ def sweep(
             recipe=recipe_digest(image, locks[image], flavor),
             day=date.today(),
             size=built.size if built else None,
-            store=capabilities_of(api).store,
+            store=engine.capabilities.store,
             checks=checks,
         )
         write_report(image, proof)
@@ -63,7 +57,7 @@ def sweep(
 
 
 def build_in_turn(
-    api: docker.APIClient, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build
+    engine: Engine, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build
 ) -> Iterator[tuple[ImageDefinition, Built | None, tuple[Check, ...]]]:
     """Each image is on the engine until the next has been built."""
     previous = None
@@ -73,13 +67,13 @@ def build_in_turn(
             if built:
                 # Even a failed one: removing it by its id would take a user's tag of it as well.
                 tag = image.tag(REPOSITORY, flavor)
-                tag_image(api, built.id, tag)
+                engine.tag(built.id, tag)
                 # Only now, so that the layers that the two share are never built twice.
-                _remove(api, previous)
+                _remove(engine, previous)
                 previous = tag
             yield image, built, checks
     finally:
-        _remove(api, previous)
+        _remove(engine, previous)
 
 
 def _attempt(build: Build, image: ImageDefinition, lock: Lock) -> tuple[Built | None, tuple[Check, ...]]:
@@ -87,13 +81,12 @@ def _attempt(build: Build, image: ImageDefinition, lock: Lock) -> tuple[Built | 
         built = build(image, lock)
     except StepFailed as fault:
         # A report is committed, so it leaves out this machine's path of the log.
-        return None, (Check("build", "failed", str(fault).partition("\n  Full log")[0], "loads"),)
+        return None, (Check("build", "failed", str(fault), "loads"),)
     return built, built.report.checks if built.report else ()
 
 
-def _remove(api: docker.APIClient, tag: str | None) -> None:
+def _remove(engine: Engine, tag: str | None) -> None:
     # The engine refuses where a container uses it.
     if tag:
-        with suppress(docker.errors.APIError):
-            api.remove_image(tag)
-            release_removed_images(api)
+        engine.untag(tag)
+        engine.storage.release_removed_images()

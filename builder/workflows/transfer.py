@@ -1,17 +1,15 @@
 """Between the engine and a registry, only images that are what their names say."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-
-import docker
 
 from builder.catalog.choices import Flavor
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
-from builder.engine.client import LocalImage, local_image, tag_image
-from builder.engine.pull import ImageAbsent, ImageUnavailable, pull
-from builder.engine.push import push
+from builder.engine.client import LocalImage
+from builder.engine.connection import Engine
+from builder.engine.pull import ImageAbsent, ImageUnavailable
 from builder.host.state import note_made
 from builder.support.errors import BadInput, StepFailed
 from builder.support.progress import Progress
@@ -35,10 +33,10 @@ def immutable_tag(moving: str, lock: Lock, image_id: str) -> str:
 
 
 def checked_build(
-    api: docker.APIClient, image: ImageDefinition, lock: Lock, flavors: Sequence[Flavor], repository: str
+    engine: Engine, image: ImageDefinition, lock: Lock, flavors: Sequence[Flavor], repository: str
 ) -> tuple[Flavor, LocalImage]:
     tags = {flavor: image.tag(repository, flavor, lock.variant) for flavor in flavors}
-    built = [(flavor, found) for flavor, tag in tags.items() if (found := local_image(api, tag))]
+    built = [(flavor, found) for flavor, tag in tags.items() if (found := engine.image(tag))]
     if not built:
         raise BadInput(f"{image.name} is not built: there is no {' or '.join(tags.values())}", "Run `builder build`.")
     flavor, found = built[0]
@@ -56,7 +54,7 @@ def checked_build(
 
 
 def publish(
-    api: docker.APIClient,
+    engine: Engine,
     image: ImageDefinition,
     lock: Lock,
     built: tuple[Flavor, LocalImage],
@@ -70,14 +68,14 @@ def publish(
     fixed = immutable_tag(moving, lock, found.id)
     tags = [f"{fixed}-{mark}"] if mark else [fixed, moving]
     for tag in tags:
-        with progress.step(f"Push {tag}"), _for_a_while(api, tag):
-            tag_image(api, found.id, tag)
-            digest = push(api, tag, progress.line)
+        with progress.step(f"Push {tag}"), _for_a_while(engine, tag):
+            engine.tag(found.id, tag)
+            digest = engine.push(tag, progress.line)
     return Published(image.name, flavor, lock.variant, found.id, registry, digest, tags)
 
 
 def fetch(
-    api: docker.APIClient,
+    engine: Engine,
     image: ImageDefinition,
     lock: Lock,
     flavors: Sequence[Flavor],
@@ -89,25 +87,25 @@ def fetch(
     """Gives it the tag that a build would, unless its labels are not the lock's."""
     for flavor in flavors:
         reference = f"{registry}@{digest}" if digest else image.tag(registry, flavor, lock.variant)
-        with _for_a_while(api, reference):
+        with _for_a_while(engine, reference):
             try:
                 with progress.step(f"Pull {reference}"):
-                    pull(api, reference, progress.line)
+                    engine.pull(reference, progress.line)
             except ImageAbsent:
                 if flavor != flavors[-1] and not digest:
                     continue
                 remedy = "Check the registry's name. If nobody has published it, `builder build` makes it."
                 raise ImageAbsent(f"the registry has no {reference}", remedy) from None
             except ImageUnavailable as silence:
-                raise ImageUnavailable(silence.reason, "Check the registry's name, and that it is running.") from None
-            found = local_image(api, reference)
+                raise ImageUnavailable(silence.summary, "Check the registry's name, and that it is running.") from None
+            found = engine.image(reference)
             assert found
             own = next((each for each in flavors if digest and each == found.labels.get("builder.flavor")), flavor)
             if difference := _difference(found, lock, own):
                 remedy = "Bring your lock and the publisher's into step, or run `builder build`."
                 raise StepFailed(f"{reference} is not {image.name}: {difference}", remedy)
             note_made(found.id)
-            tag_image(api, found.id, tag := image.tag(repository, own, lock.variant))
+            engine.tag(found.id, tag := image.tag(repository, own, lock.variant))
             return tag, found
     raise AssertionError("no flavor was named")
 
@@ -120,12 +118,11 @@ def _difference(found: LocalImage, lock: Lock, flavor: Flavor) -> str | None:
 
 
 @contextmanager
-def _for_a_while(api: docker.APIClient, reference: str) -> Iterator[None]:
+def _for_a_while(engine: Engine, reference: str) -> Iterator[None]:
     """Takes the name off the engine afterwards, unless it was there before."""
-    was_there = local_image(api, reference)
+    was_there = engine.image(reference)
     try:
         yield
     finally:
-        with suppress(docker.errors.APIError):
-            if not was_there:
-                api.remove_image(reference)
+        if not was_there:
+            engine.untag(reference)

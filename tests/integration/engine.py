@@ -23,7 +23,7 @@ FOREIGN = 'LABEL builder.lock=""'
 
 
 def quiet_progress():
-    return Progress(Console(file=io.StringIO()), Path(os.devnull), str)
+    return Progress(Console(file=io.StringIO()), Path(os.devnull))
 
 
 def build(name, flavor, *arguments, **options):

@@ -48,7 +48,7 @@ def build(podman, command, folder):
     """Gives the image's id, and what was shown meanwhile."""
     text, shown = DOCKERFILE.format(command=command, lock=find_one(TF28).current_lock().digest), io.StringIO()
     job = BuildRequest({"Dockerfile": text}, {"DEBIAN_IMAGE": BOOTSTRAPPED_DEBIAN, "FTP_PROXY": PASSWORD})
-    with Progress(Console(file=shown), folder / "log", str) as progress:
+    with Progress(Console(file=shown), folder / "log") as progress:
         return build_image(podman.client.api, job, None, progress), shown.getvalue()
 
 

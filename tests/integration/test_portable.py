@@ -15,6 +15,7 @@ from elftools.elf.elffile import ELFFile
 from builder.catalog.images import find_one
 from builder.catalog.labels import ImageLabels
 from builder.engine.client import local_image
+from builder.engine.connection import Engine
 from builder.gpus.nvml import why_no_gpu
 from builder.host.network import NetworkSettings
 from builder.needs.frameworks import FRAMEWORKS
@@ -120,7 +121,7 @@ def test_pytest_runs_the_suites_directly_and_can_require_a_gpu(tf28):
 
 
 def test_gpu_work_never_passes_on_the_cpu(client, tf28):
-    with InImage(client.api, local_image(client.api, tf28["id"])).open() as place:
+    with InImage(Engine(client.api), local_image(client.api, tf28["id"])).open() as place:
         performance = perform(Prober(place, "python", {}, 120), FRAMEWORKS["tensorflow"], "GPU", ["matmul"])
     assert "TensorFlow finds no GPU" in str(performance.started)
 
@@ -137,7 +138,9 @@ def test_tf_trt_is_run_though_convert_returns_nothing(client, tf28):
 def test_compat_folder_fails_builders_image_and_is_a_warning_in_anothers(client, tf28):
     """The one check, in a container that is changed in place, since committing a copy takes half a minute."""
     check = test_loader.test_library_path_holds_the_driver_mounts_and_no_other_driver
-    with inspect(InImage(client.api, local_image(client.api, tf28["id"])), CheckOptions(gpus=None)) as inspection:
+    with inspect(
+        InImage(Engine(client.api), local_image(client.api, tf28["id"])), CheckOptions(gpus=None)
+    ) as inspection:
         host = inspection.prober.host
         host.check_output("mkdir /usr/local/cuda/compat && echo driver >/usr/local/cuda/compat/libcuda.so.460.106.00")
         with pytest.raises(Failure, match="error 804"):

@@ -17,8 +17,8 @@ BACKENDS = ["buildkit", pytest.param("sdk", marks=pytest.mark.slow)]
 UNCHECKED = ["--flavor", "portable", "--no-pull", "--no-test", "--json"]
 BOOTSTRAP = """
 from builder.engine.bootstrap import bootstrap
-from builder.settings.network import Network
-bootstrap(None, "never:imported", Network.of_host(), print)
+from builder.host.network import NetworkSettings
+bootstrap(None, "never:imported", NetworkSettings.of_host(), print)
 """
 
 

@@ -19,6 +19,7 @@ from builder.host.network import NetworkSettings
 from builder.lock.index import Index, open_index
 from builder.lock.verify import apt
 from builder.lock.verify.outcome import Outcome
+from builder.support.secrets import without_secrets
 
 NO_ANSWER = (requests.RequestException, pypi_simple.UnsupportedContentTypeError, OSError, EOFError, zlib.error)
 # Its kind, its text, and a function that says what is wrong with it, if anything.
@@ -46,7 +47,7 @@ def _outcome(question: Question, network: NetworkSettings) -> Outcome:
         server = re.sub(r"^\w+://([^/]*@)?|/.*", "", url) or "a server"
         response = getattr(error, "response", None)
         why = f"answers {response.status_code}" if response is not None else f"gives no answer ({type(error).__name__})"
-        return Outcome(kind, pin, "unknown", network.redact(f"{server} {why}"))
+        return Outcome(kind, pin, "unknown", without_secrets(f"{server} {why}"))
 
 
 class _Servers:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.diagnose.links.machine import Machine
-from builder.engine.capabilities import Capabilities, capabilities_of
-from builder.engine.client import connect
+from builder.engine.capabilities import Capabilities
+from builder.engine.connection import connect
 from builder.gpus.cuda import CudaStart
 from builder.gpus.nvml import DriverInfo
 from builder.support.errors import BuilderError
@@ -75,8 +75,8 @@ def _makers(system: str, root: Path) -> tuple[str, ...] | None:
 
 def _engine() -> Capabilities | BuilderError:
     try:
-        with connect() as api:
-            return capabilities_of(api)
+        with connect() as engine:
+            return engine.capabilities
     except BuilderError as error:
         return error
 

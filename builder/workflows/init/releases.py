@@ -117,6 +117,8 @@ def _none_allowed(use: Use, releases: dict[Version, Files], found: Dependencies)
     if final and bounds and max(bounds) >= final[0]:
         near = [each for each in final if each < max(bounds)][-1:] + [each for each in final if each > max(bounds)][:1]
         remedy = f"The nearest are {' and '.join(map(str, near))}. Change the line."
-        return BadInput(f"no release of {framework.title} for the GPU on Linux satisfies {use}", where, remedy)
+        return BadInput(f"no release of {framework.title} for the GPU on Linux satisfies {use}", remedy, where=where)
     remedy = f"The code may run on {framework.title} {framework.for_older_code}. To try, change that line."
-    return BadInput(f"{use} is older than {framework.oldest}, the first that builder makes images of", where, remedy)
+    return BadInput(
+        f"{use} is older than {framework.oldest}, the first that builder makes images of", remedy, where=where
+    )

@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from builder.engine.client import connect
-from builder.engine.container import Container, Output
+from builder.engine.client import open_api
+from builder.engine.container import Container
 from builder.support.errors import Unavailable
+from builder.support.process import Output
 from tests.servers import Handler, serve
 
 LONG = bytes(range(256)) * 1000
@@ -56,7 +57,7 @@ def api(request, tmp_path, monkeypatch):
         (tmp_path / "ssh").chmod(0o755)
         monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
         monkeypatch.setenv("DOCKER_HOST", f"{request.param}://{engine.address}")
-        with connect() as api:
+        with open_api() as api:
             yield api
 
 

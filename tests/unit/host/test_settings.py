@@ -11,6 +11,7 @@ from builder.host.certificates import public_roots
 from builder.host.clients import conda_forge_address
 from builder.host.network import NetworkSettings
 from builder.support.errors import BadInput
+from builder.support.secrets import without_secrets
 
 
 @pytest.fixture(autouse=True)
@@ -71,6 +72,5 @@ def test_only_arguments_that_docker_keeps_out_of_history_are_used(monkeypatch, t
 @given(st.text("qxzQXZ059@:!$", min_size=8, max_size=30).filter(lambda text: not {text[0], text[-1]} & set("@:")))
 def test_password_is_hidden_wherever_it_occurs(password):
     url = f"https://me:{password}@m.invalid/simple"
-    assert password not in NetworkSettings(addresses={"PIP_INDEX_URL": url}).redact(
-        f"GET {url} failed; tried {password}."
-    )
+    NetworkSettings(addresses={"PIP_INDEX_URL": url})
+    assert password not in without_secrets(f"cannot fetch {url} with {password}")

@@ -10,7 +10,7 @@ from builder.support.progress import Progress
 def shown(tmp_path, terminal):
     screen = io.StringIO()
     console = Console(file=screen, force_terminal=terminal, force_interactive=terminal)
-    with Progress(console, tmp_path / "log", str) as progress:
+    with Progress(console, tmp_path / "log") as progress:
         progress.begin("First")
         progress.end("First", "cached")
         with progress.step("Second [red]"):
@@ -31,5 +31,5 @@ def test_terminal_gets_one_line_for_each_step(tmp_path):
 
 
 def test_full_disk_names_the_log():
-    with pytest.raises(OSError, match=r"No space.*/dev/full"), Progress(Console(), Path("/dev/full"), str) as progress:
+    with pytest.raises(OSError, match=r"No space.*/dev/full"), Progress(Console(), Path("/dev/full")) as progress:
         progress.line("chatter")

@@ -11,9 +11,9 @@ from builder.support.process import tethered
 OWNER = """
 import os, sys
 from builder.support.process import tethered
-with tethered(["sh", "-c", 'sleep 600 >"$0" & echo started; wait', sys.argv[1]], os.environ) as process:
+with tethered(["sh", "-c", 'sleep 600 >"$0" & echo started; wait', sys.argv[1]]) as process:
     for line in process.stdout:
-        print(line, flush=True)
+        print(line.decode(), flush=True)
 """
 
 
@@ -30,9 +30,9 @@ def test_silent_program_and_its_child_end_with_their_owner(tmp_path, ending):
 
 
 def test_program_is_waited_for_or_else_stopped():
-    with tethered(["sh", "-c", "exec >&- 2>&-; sleep 0.2; exit 5"], os.environ) as process:
-        assert process.stdout.read() == ""
+    with tethered(["sh", "-c", "exec >&- 2>&-; sleep 0.2; exit 5"]) as process:
+        assert process.stdout.read() == b""
     assert process.returncode == 5
-    with pytest.raises(LookupError), tethered(["sleep", "600"], os.environ) as process:
+    with pytest.raises(LookupError), tethered(["sleep", "600"]) as process:
         raise LookupError
     assert process.returncode == -signal.SIGTERM

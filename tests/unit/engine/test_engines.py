@@ -10,7 +10,7 @@ from builder.catalog.images import ImageDefinition
 from builder.engine import address
 from builder.engine.bootstrap import import_base
 from builder.engine.classic import step_begun_by
-from builder.engine.client import connect, local_image
+from builder.engine.connection import connect
 from builder.engine.container import CannotStart
 from builder.engine.pull import pull_error
 from builder.gpus.selection import Selection
@@ -63,7 +63,7 @@ def test_built_image_is_known_by_the_digest_that_its_store_knows(buildx_with_two
 @pytest.mark.parametrize(("held", "is_used"), [(["amd64", "arm64"], True), (["arm64"], False)])
 def test_arm_host_uses_a_base_that_it_has_for_amd64_too(connected, held, is_used):
     with playing(version=ARM, info=CONTAINERD, images={"debian:12-slim": held}) as engine, connected(engine) as api:
-        base = local_image(api, "debian:12-slim")
+        base = api.image("debian:12-slim")
     assert (base.id, base.architecture == "amd64") == ("debian:12-slim", is_used)
 
 
@@ -79,8 +79,8 @@ def test_arm_host_neither_pulls_such_a_base_nor_hides_that_the_classic_builder_m
 def test_arm_host_labels_the_bootstrapped_base_and_starts_the_checks_as_amd64(connected, tmp_path):
     (tmp_path / "base.tar").write_bytes(b"tar")
     with playing(version=ARM, info=CONTAINERD, images={BUILT: ["arm64", "amd64"]}) as engine, connected(engine) as api:
-        import_base(api, tmp_path / "base.tar", "base:12")
-        with InImage(api, local_image(api, BUILT))._start():
+        import_base(api._api, tmp_path / "base.tar", "base:12")
+        with InImage(api, api.image(BUILT))._start():
             pass
     assert [query["platform"] for query in engine.queries_of("/(images|containers)/create")] == ["linux/amd64"] * 2
 
@@ -161,7 +161,7 @@ def test_missing_credential_helper_is_named_when_the_registry_refuses(tmp_path, 
 )
 def test_only_a_host_without_a_gpu_is_taken_for_one(connected, message, outcome):
     with playing(start_with_gpus_error=message) as engine, connected(engine) as api:
-        subject = InImage(api, local_image(api, BUILT))
+        subject = InImage(api, api.image(BUILT))
         with pytest.raises(outcome), subject.open_with_gpus(Selection()):
             pass
 
@@ -169,7 +169,7 @@ def test_only_a_host_without_a_gpu_is_taken_for_one(connected, message, outcome)
 def test_podman_that_would_drop_the_request_is_not_asked_for_gpus(connected):
     version = {"Version": "4.9.3", "Components": [{"Name": "Podman Engine"}]}
     with playing(version=version) as engine, connected(engine) as api:
-        subject = InImage(api, local_image(api, BUILT))
+        subject = InImage(api, api.image(BUILT))
         with pytest.raises(NoGpu, match=r"5\.4"), subject.open_with_gpus(Selection()):
             pass
 

@@ -1,0 +1,85 @@
+"""What takes room on the engine's disk, and its removal."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import docker
+
+from builder.engine import build_cache, container, jit_cache
+
+NOT_FOUND = 404
+CONFLICT = 409
+
+
+class InUse(Exception):
+    """The engine keeps it, since a container or an image needs it."""
+
+
+@dataclass(frozen=True)
+class ListedImage:
+    id: str
+    tags: list[str]
+    labels: Mapping[str, str]
+
+
+class Storage:
+    """Each `remove_` method raises InUse, and does nothing where the thing is already gone."""
+
+    def __init__(self, api: docker.APIClient) -> None:
+        self._api = api
+
+    def images(self) -> list[ListedImage]:
+        """Return them newest first, so that each comes before those that it is built on."""
+        found = []
+        for image in sorted(self._api.images(), key=lambda image: image["Created"], reverse=True):
+            tags = [tag for tag in image.get("RepoTags") or () if tag != "<none>:<none>"]
+            found.append(ListedImage(image["Id"], tags, image.get("Labels") or {}))
+        return found
+
+    def abandoned_containers(self) -> list[str]:
+        """Return the names of those whose builder, on this host, was killed outright."""
+        return container.abandoned(self._api)
+
+    def own_cache_records(self) -> list[str]:
+        """Return the ids of builder's steps in BuildKit's cache, in an order in which they can be removed."""
+        return [record["ID"] for record in build_cache.own_records(self._api.df().get("BuildCache") or [])]
+
+    def own_volumes(self) -> list[str]:
+        volumes = self._api.volumes().get("Volumes") or ()
+        return [volume["Name"] for volume in volumes if volume["Name"] == jit_cache.VOLUME]
+
+    def used_bytes(self) -> int:
+        usage: Any = self._api.df()
+        cached = sum(record["Size"] for record in usage.get("BuildCache") or () if not record["Shared"])
+        return int((usage.get("LayersSize") or 0) + cached)
+
+    def remove_image(self, reference: str) -> list[str]:
+        """Remove a tag or an untagged image, and return the ids of the images and layers that went with it."""
+        changes = _removing(self._api.remove_image, reference) or ()
+        return [change["Deleted"] for change in changes if "Deleted" in change]
+
+    def remove_container(self, name: str) -> None:
+        container.remove(self._api, name)
+
+    def remove_volume(self, name: str) -> None:
+        _removing(self._api.remove_volume, name)
+
+    def remove_cache_record(self, record_id: str) -> None:
+        if not build_cache.remove_record(self._api, record_id):
+            raise InUse(record_id)
+
+    def release_removed_images(self) -> None:
+        """Free the layers of removed images, which BuildKit's cache would hold on to."""
+        build_cache.release_removed_images(self._api)
+
+
+def _removing(remove: Callable[[str], Any], name: str) -> Any:
+    try:
+        return remove(name)
+    except docker.errors.APIError as error:
+        if error.status_code == CONFLICT:
+            raise InUse(name) from None
+        if error.status_code != NOT_FOUND:
+            raise
+        return None
