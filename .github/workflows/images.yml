@@ -1,4 +1,4 @@
-# Builds, checks and publishes images. docs/publishing.md has its variables.
+# Builds, checks and publishes images. docs/reference/workflows.md has its variables.
 name: Images
 
 # Never on a pull request, so a fork's code reaches neither the GPU runners nor the token.

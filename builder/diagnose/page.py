@@ -1,4 +1,4 @@
-"""python -m builder.diagnose.page >docs/troubleshooting.md"""
+"""python -m builder.diagnose.page >docs/reference/troubleshooting.md"""
 
 from builder.diagnose.causes import causes
 
@@ -6,7 +6,8 @@ INTRODUCTION = """\
 <!-- Written by `python -m builder.diagnose.page` from builder/diagnose/causes.yaml. -->
 # Troubleshooting
 
-A failed build, a failed check, [`builder doctor` and `builder explain`](diagnosis.md) all name one of these causes.
+A failed build, a failed check, [`builder doctor` and `builder explain`](../guides/diagnosis.md) all name one of
+these causes.
 """
 
 

@@ -41,7 +41,7 @@ def test_sound_image_passes_behind_its_entrypoint_as_any_user(client, awkward):
 
 
 def test_team_adds_its_own_tests_as_the_docs_show(awkward, tmp_path):
-    conftest, example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.DOTALL)
+    conftest, example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/pytest.md").read_text(), re.DOTALL)
     (tmp_path / "conftest.py").write_text(conftest)
     mine = "\ndef test_mine(host):\n    assert host.check_output('id -u; ls /sys/class/net').split() == ['4321', 'lo']"
     (tmp_path / "test_image.py").write_text(example + mine)

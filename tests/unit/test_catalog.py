@@ -146,7 +146,7 @@ def test_every_shape_of_the_nvidia_dockerfile_has_an_image_that_is_built_on_the_
 
 def test_table_in_the_docs_is_that_of_the_reports():
     """Whether they are outdated is left to `report --check`, so that a changed template fails no test."""
-    printed, documented = builder("report", cwd=ROOT).stdout, (ROOT / "docs/images.md").read_text()
+    printed, documented = builder("report", cwd=ROOT).stdout, (ROOT / "docs/reference/images.md").read_text()
     assert printed.replace(", outdated", "") in documented.replace(", outdated", "")
 
 

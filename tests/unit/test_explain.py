@@ -108,4 +108,4 @@ def test_rules_and_checks_name_only_known_causes_and_rules():
 
 
 def test_troubleshooting_page_is_current():
-    assert (ROOT / "docs/troubleshooting.md").read_text() == page()
+    assert (ROOT / "docs/reference/troubleshooting.md").read_text() == page()
