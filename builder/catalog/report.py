@@ -5,11 +5,14 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from builder.gpus.cuda import Device
+from builder.support.words import plural
 
 Status = Literal["passed", "failed", "skipped"]
 Strength = Literal["loads", "rehearsal", "execution"]
 # What --require can ask for.
 FEATURES = ("tensorrt", "jit", "all")
+# In the detail of a check that fails only because --require or --require-gpu forbids skipping it.
+REQUIRED_BUT_NOT_RUN = " is required, but "
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,14 @@ class Check:
     proof: Strength
     cause: str | None = None
     warning: bool = False
-    """Skipped because something optional is lacking."""
+    """Whether it was skipped because something optional is missing."""
 
     @property
     def result(self) -> str:
         return "warning" if self.warning else self.status
+
+    def __str__(self) -> str:
+        return f"{self.id}: {self.detail}"
 
 
 @dataclass(frozen=True)
@@ -41,15 +47,35 @@ class Report:
         return [check for check in self.checks if check.status == "failed"]
 
     @property
+    def failed_on_a_gpu(self) -> list[Check]:
+        """The failures of work that was really tried on a GPU."""
+        executions = [check for check in self.failed if check.proof == "execution"]
+        return [check for check in executions if REQUIRED_BUT_NOT_RUN not in check.detail]
+
+    @property
+    def passed_on_a_gpu(self) -> bool:
+        """Whether every framework has done its work on a GPU."""
+        statuses = {check.status for check in self.checks if is_execution(check.id)}
+        return statuses == {"passed"} and not self.failed_on_a_gpu
+
+    @property
     def tally(self) -> str:
         counts = Counter(check.result for check in self.checks)
-        warnings = [f"{counts['warning']} warning{'s' * (counts['warning'] > 1)}"] * bool(counts["warning"])
-        return ", ".join([*(f"{counts[status]} {status}" for status in ("passed", "failed", "skipped")), *warnings])
+        parts = [f"{counts[status]} {status}" for status in ("passed", "failed", "skipped")]
+        if counts["warning"]:
+            parts.append(plural(counts["warning"], "warning"))
+        return ", ".join(parts)
 
     def as_json(self) -> dict[str, Any]:
         return {"format": 1, **asdict(self)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Report":
-        gpus, checks = tuple(Device(**each) for each in data["gpus"]), tuple(Check(**each) for each in data["checks"])
+        gpus = tuple(Device(**each) for each in data["gpus"])
+        checks = tuple(Check(**each) for each in data["checks"])
         return cls(data["image_id"], data["python"], data["frameworks"], data["driver"], gpus, checks)
+
+
+def is_execution(check_id: str) -> bool:
+    """Tell whether this check sums up one framework's work on the GPU, as `execution` and `execution@torch` do."""
+    return check_id.partition("@")[0] == "execution"

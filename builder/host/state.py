@@ -28,6 +28,10 @@ def read_state(kind: str, name: str) -> str | None:
         return None
 
 
+def read_all_state(kind: str) -> list[str | None]:
+    return [read_state(kind, path.name) for path in state_folder().glob(f"{kind}/*")]
+
+
 def remove_state(kind: str, name: str) -> None:
     with suppress(OSError):
         (state_folder() / kind / name).unlink()

@@ -15,4 +15,3 @@ TEMPLATES = _ROOT / "dockerfiles.j2"
 INSTALL_SCRIPTS = TEMPLATES / "install"
 EXTEND_SCRIPTS = TEMPLATES / "extend"
 PROBES = _PACKAGE / "probes"
-CHECKING_CODE = (PROBES, _PACKAGE / "suites", _PACKAGE / "needs")

@@ -19,7 +19,7 @@ from builder.lock.resolve import resolve
 from builder.support.errors import BadInput
 from builder.support.files import write_text
 from builder.support.versions import series
-from builder.workflows.locks import store
+from builder.workflows.locks import save_lock
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, net
     if image.path.exists() and (stored := image.current_lock()):
         return Added(image, stored, is_new=False)
     image.path.parent.mkdir(parents=True, exist_ok=True)
-    store(image, lock)
+    save_lock(image, lock)
     if not image.path.exists():
         write_text(image.path, spec_text(lock.spec))
     return Added(image, lock, is_new=True)

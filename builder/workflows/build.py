@@ -1,25 +1,27 @@
-"""Builds an image, checks it, and only then gives it its tag."""
+"""`builder build`: lock, choose the bases, render, build, check, and only then tag."""
 
-import hashlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from builder.catalog.choices import Backend, Flavor
-from builder.catalog.images import ImageDefinition
+from builder.catalog.choices import Backend, Flavor, Variant
+from builder.catalog.images import ImageDefinition, find
 from builder.catalog.lock import Lock
-from builder.catalog.report import Report
-from builder.engine.bases import Bases
+from builder.catalog.report import Check, Report
 from builder.engine.client import LocalImage
-from builder.engine.connection import Engine
-from builder.engine.pull import ImageUnavailable
+from builder.engine.connection import Engine, connect
 from builder.engine.steps import BuildRequest
 from builder.host.certificates import public_roots
+from builder.host.logs import open_progress
 from builder.host.network import NetworkSettings
 from builder.render.context import SCRIPTS_IN_CONTEXT, Context, context
-from builder.render.dockerfile import NEWLINE_ARGUMENT, dockerfile
-from builder.support.errors import Unavailable
+from builder.render.dockerfile import NEWLINE_ARGUMENT
+from builder.support.errors import BuilderError, Unavailable
 from builder.support.progress import Progress
-from builder.workflows import records
-from builder.workflows.fingerprint import recipe_digest
+from builder.workflows import Say, records
+from builder.workflows.bases import ChosenBases, choose_bases
+from builder.workflows.fingerprint import Fingerprint
+from builder.workflows.locks import locks_to_build
 
 
 @dataclass(frozen=True)
@@ -38,111 +40,123 @@ class BuildOptions:
 
 @dataclass(frozen=True)
 class Built:
+    name: str
     flavor: Flavor
-    id: str
-    size: int
+    image: LocalImage
     report: Report | None
+    """None if it was not checked."""
     tag: str | None
     """None if a check failed."""
+    log: Path
 
 
-def build(
-    engine: Engine,
-    image: ImageDefinition,
-    lock: Lock,
-    options: BuildOptions,
-    network: NetworkSettings,
-    progress: Progress,
-) -> Built:
-    if options.flavor:
-        # A flavor that cannot have this variant is refused before its base is fetched.
-        dockerfile(image.name, lock, options.flavor)
-    if options.network:
-        engine.check_network(options.network)
-    flavor, bases = _flavor_and_bases(engine.bases(network, progress, options.pull), lock, options.flavor)
-    recipe = _recipe(engine, image, lock, flavor, bases)
-    if options.cache and recipe and (made := engine.image(records.built_from(recipe))):
-        progress.begin("Every layer")
-        progress.end("Every layer", "cached")
-    else:
-        job = _job(engine, context(image, lock, flavor), bases, options, network, progress)
-        if not (made := engine.image(engine.build(job, options.backend, progress))):
-            raise Unavailable("the image was removed as soon as it was built", "Build again, with no prune running.")
-        if recipe:
-            records.note_recipe(recipe, made.id)
-
-    report = _check(engine, made, options.recheck, progress) if options.test else None
-    if report and report.failed:
-        return Built(flavor, made.id, made.size, report, tag=None)
-    engine.tag(made.id, tag := image.tag(options.repository, flavor, lock.variant))
-    return Built(flavor, made.id, made.size, report, tag)
+def build(names: Sequence[str], variant: Variant, options: BuildOptions, locked: bool, say: Say) -> Iterator[Built]:
+    locks = locks_to_build(find(names), locked, say, variant)
+    with connect() as engine:
+        for image, lock in locks.items():
+            yield build_image(engine, image, lock, options, say)
 
 
-def _recipe(engine: Engine, image: ImageDefinition, lock: Lock, flavor: Flavor, bases: dict[str, str]) -> str | None:
-    """All that decides the image. None with copied files, of which the engine is the quicker judge."""
-    if lock.spec.files:
-        return None
-    parts = [
-        recipe_digest(image, lock, flavor),
-        *(found.id for base in bases.values() if (found := engine.image(base))),
-    ]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()
+def build_image(engine: Engine, image: ImageDefinition, lock: Lock, options: BuildOptions, say: Say) -> Built:
+    """Build one image, with a log of its own."""
+    network = NetworkSettings.of_host().with_indexes(image.asked.indexes)
+    progress = open_progress(image.name)
+    say(f"Building {image.name}; the full log is {progress.log_path}")
+    try:
+        with progress:
+            return _Build(engine, options, network, progress).run(image, lock)
+    except BuilderError as error:
+        error.log = progress.log_path
+        raise
 
 
-def _job(
-    engine: Engine,
-    files: Context,
-    bases: dict[str, str],
-    options: BuildOptions,
-    network: NetworkSettings,
-    progress: Progress,
-) -> BuildRequest:
-    engine_network = options.network
-    if not engine_network and engine.needs_host_network(bases["DEBIAN_IMAGE"], network):
-        progress.note("The engine's default network does not reach the package servers; building on the host's.")
-        engine_network = "host"
-    if any(url.startswith("https:") for name, url in network.addresses.items() if name.startswith("BUILDER_APT")):
-        # Debian's base trusts no CA until apt has fetched ca-certificates.
-        files = files | {f"{SCRIPTS_IN_CONTEXT}/public-roots.pem": public_roots()}
-    arguments = bases | network.build_arguments()
-    if NEWLINE_ARGUMENT in str(files["Dockerfile"]):
-        arguments[NEWLINE_ARGUMENT] = "\n"
-    return BuildRequest(files, arguments, engine_network, options.cache)
+@dataclass(frozen=True)
+class _Build:
+    engine: Engine
+    options: BuildOptions
+    network: NetworkSettings
+    progress: Progress
 
+    def run(self, image: ImageDefinition, lock: Lock) -> Built:
+        engine, options = self.engine, self.options
+        if options.network:
+            engine.check_network(options.network)
+        bases = choose_bases(engine, lock, options.flavor, options.pull, self.network, self.progress)
+        files = context(image, lock, bases.flavor)
 
-def _check(engine: Engine, made: LocalImage, recheck: bool, progress: Progress) -> Report:
-    progress.begin("Checks")
-    if not recheck and (earlier := records.last_report(made.id, of_this_code=True)) and not earlier.failed:
-        progress.end("Checks", "cached")
+        fingerprint = Fingerprint.without_copied_files(lock, files, bases.ids)
+        made = self._earlier_image(lock, fingerprint) or self._new_image(files, bases)
+        records.note_built(made.id, fingerprint)
+
+        report = self._check(made) if options.test else None
+        if report and report.failed:
+            return Built(image.name, bases.flavor, made, report, tag=None, log=self.progress.log_path)
+        tag = image.tag(options.repository, bases.flavor, lock.variant)
+        engine.tag(made.id, tag)
+        return Built(image.name, bases.flavor, made, report, tag, self.progress.log_path)
+
+    def _earlier_image(self, lock: Lock, fingerprint: Fingerprint) -> LocalImage | None:
+        """Return the image that this build would make again, if the engine still has it."""
+        # Only the engine knows whether copied files have changed.
+        if not self.options.cache or lock.spec.files:
+            return None
+        image_id = records.last_built_from(fingerprint)
+        earlier = self.engine.image(image_id) if image_id else None
+        if earlier:
+            self.progress.begin("Every layer")
+            self.progress.end("Every layer", "cached")
         return earlier
-    # pytest takes as long to import as all the rest of a build in which nothing has changed.
-    from builder.suites.inspection import CheckOptions
-    from builder.suites.runner import run_suites
-    from builder.suites.targets import InImage
 
-    report = run_suites(
-        InImage(engine, made), CheckOptions(gpus=None), lambda c: progress.line(f"{c.status} {c.id}: {c.detail}")
-    )
-    records.remember(report)
-    progress.end("Checks", "failed" if report.failed else "done")
-    return report
+    def _new_image(self, files: Context, bases: ChosenBases) -> LocalImage:
+        if self._has_https_apt_mirror():
+            # Debian's base trusts no CA until apt has fetched ca-certificates.
+            files = files | {f"{SCRIPTS_IN_CONTEXT}/public-roots.pem": public_roots()}
+        arguments = bases.arguments | self.network.build_arguments()
+        if NEWLINE_ARGUMENT in str(files["Dockerfile"]):
+            arguments[NEWLINE_ARGUMENT] = "\n"
+        request = BuildRequest(files, arguments, self._engine_network(bases), self.options.cache)
 
+        made = self.engine.image(self.engine.build(request, self.options.backend, self.progress))
+        if not made:
+            raise Unavailable("the image was removed as soon as it was built", "Build again, with no prune running.")
+        return made
 
-def _flavor_and_bases(bases: Bases, lock: Lock, wanted: Flavor | None) -> tuple[Flavor, dict[str, str]]:
-    if not wanted and lock.devel and lock.devel.nvidia is None:
-        bases.progress.note(f"The nvidia flavor has no nvcc for CUDA {lock.stack.cuda}; building the portable one.")
-    elif wanted != "portable":
-        try:
-            cuda = bases.get(lock.stack.nvidia.base.image)
-        except ImageUnavailable as unavailable:
-            if wanted:
-                raise
-            bases.progress.note(f"{unavailable.summary}; building the portable flavor: {_differences(lock)}.")
+    def _has_https_apt_mirror(self) -> bool:
+        mirrors = [url for name, url in self.network.addresses.items() if name.startswith("BUILDER_APT")]
+        return any(url.startswith("https:") for url in mirrors)
+
+    def _engine_network(self, bases: ChosenBases) -> str | None:
+        """Return the name of the engine's network to build on, or None for its default one."""
+        if self.options.network:
+            return self.options.network
+        if self.engine.needs_host_network(bases.debian, self.network):
+            note = "The engine's default network does not reach the package servers; building on the host's."
+            self.progress.note(note)
+            return "host"
+        return None
+
+    def _check(self, made: LocalImage) -> Report:
+        self.progress.begin("Checks")
+        earlier = records.last_report(made.id)
+        if earlier and earlier.is_of_todays_checks and not earlier.report.failed and not self.options.recheck:
+            report = earlier.report
+            self.progress.end("Checks", "cached")
         else:
-            return "nvidia", {"CUDA_IMAGE": cuda, "DEBIAN_IMAGE": bases.debian()}
-    return "portable", {"DEBIAN_IMAGE": bases.debian()}
+            report = self._run_checks(made)
+            records.remember(report)
+            self.progress.end("Checks", "failed" if report.failed else "done")
+        if earlier and earlier.gpu_failures:
+            failures = ", ".join(earlier.gpu_failures)
+            self.progress.note(f"It failed {failures} on a GPU, and is not pushed until `builder test` passes on one.")
+        return report
 
+    def _run_checks(self, made: LocalImage) -> Report:
+        # pytest takes as long to import as all the rest of a build in which nothing has changed.
+        from builder.suites.inspection import CheckOptions
+        from builder.suites.runner import run_suites
+        from builder.suites.targets import InImage
 
-def _differences(lock: Lock) -> str:
-    loses_tensorrt = lock.tensorrt("nvidia") and not lock.tensorrt("portable")
-    return "Debian 12, NVIDIA's libraries from conda-forge and PyPI" + (", no TensorRT" if loses_tensorrt else "")
+        def log(check: Check) -> None:
+            self.progress.line(f"{check.status} {check}")
+
+        return run_suites(InImage(self.engine, made), CheckOptions(gpus=None), log)

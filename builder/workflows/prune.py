@@ -14,7 +14,7 @@ from builder.host.folders import log_folder
 from builder.host.state import short_id, was_made
 from builder.lock import cache
 from builder.workflows import records
-from builder.workflows.sweep import SWEEP_REPOSITORY
+from builder.workflows.in_turn import SWEEP_REPOSITORY
 
 
 @dataclass(frozen=True)

@@ -1,67 +1,88 @@
-"""What this machine remembers of images: which builder made, from which recipe, and how their checks went."""
+"""What this machine remembers of images: what each was built from, and how its checks went."""
 
-import hashlib
 import json
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
-
-import platformdirs
+from dataclasses import asdict, dataclass
 
 from builder.catalog.report import Report
-from builder.support.files import write_text
-from builder.support.locations import CHECKING_CODE
+from builder.host.state import note_made, read_all_state, read_state, remove_state, short_id, write_state
+from builder.workflows.fingerprint import SUITES_REVISION, Fingerprint
 
-SHORT_ID = 12
-
-
-def note_recipe(recipe: str, image_id: str) -> None:
-    _write(_path("recipes", recipe), image_id)
+PULLED = "pulled"
+# It differs from every real one.
+UNKNOWN_FINGERPRINT = Fingerprint(lock="unknown", recipe="unknown")
 
 
-def built_from(recipe: str) -> str:
-    """The id of the last image with this recipe, which may be gone. Empty if there was none."""
-    with suppress(OSError, ValueError):
-        return _path("recipes", recipe).read_text()
-    return ""
+@dataclass(frozen=True)
+class RememberedReport:
+    report: Report
+    suites: int
+    gpu_failures: list[str]
+    """The ids of the checks that last failed on a GPU. A later run with no GPU says nothing about them."""
+
+    @property
+    def is_of_todays_checks(self) -> bool:
+        return self.suites == SUITES_REVISION
+
+
+def note_built(image_id: str, fingerprint: Fingerprint) -> None:
+    write_state("recipes", fingerprint.build_key, image_id)
+    write_state("origins", short_id(image_id), json.dumps(asdict(fingerprint)))
+
+
+def note_pulled(image_id: str) -> None:
+    note_made(image_id)
+    write_state("origins", short_id(image_id), PULLED)
+
+
+def last_built_from(fingerprint: Fingerprint) -> str | None:
+    """Return the id of the last image with this recipe and these bases. The engine may no longer have it."""
+    return read_state("recipes", fingerprint.build_key)
+
+
+def fingerprint_of(image_id: str) -> Fingerprint | None:
+    """Return what this machine built the image from, or None if it was not built here."""
+    origin = read_state("origins", short_id(image_id))
+    if origin == PULLED:
+        return None
+    if origin is None:
+        # An earlier builder noted only that it had built the image.
+        return UNKNOWN_FINGERPRINT if image_id in read_all_state("recipes") else None
+    try:
+        parts = json.loads(origin)
+        return Fingerprint(parts["lock"], parts["recipe"], tuple(parts["bases"]), parts["suites"])
+    except (ValueError, KeyError, TypeError):
+        return UNKNOWN_FINGERPRINT
 
 
 def remember(report: Report) -> None:
-    if report.image_id:
-        _write(_path("reports", _short(report.image_id)), json.dumps(report.as_json() | {"code": _code_digest()}))
+    """Keep the report of an image. That of a local environment is not kept."""
+    if not report.image_id:
+        return
+    gpu_failures = [check.id for check in report.failed_on_a_gpu]
+    earlier = last_report(report.image_id)
+    if earlier and not gpu_failures and not report.passed_on_a_gpu:
+        gpu_failures = earlier.gpu_failures
+    record = report.as_json() | {"suites": SUITES_REVISION, "gpu_failures": gpu_failures}
+    write_state("reports", short_id(report.image_id), json.dumps(record))
 
 
-def last_report(image_id: str, of_this_code: bool = False) -> Report | None:
-    """None if the image has not been checked here."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        data = json.loads(_path("reports", _short(image_id)).read_bytes())
-        if data["image_id"] == image_id and data["checks"] and (not of_this_code or data["code"] == _code_digest()):
-            return Report.from_json(data)
-    return None
+def last_report(image_id: str) -> RememberedReport | None:
+    """Return the image's last report, or None if it has not been checked here."""
+    text = read_state("reports", short_id(image_id))
+    if text is None:
+        return None
+    try:
+        record = json.loads(text)
+        report = Report.from_json(record)
+    except (ValueError, KeyError, TypeError):
+        return None
+    if report.image_id != image_id or not report.checks:
+        return None
+    # An earlier builder wrote neither key.
+    gpu_failures = record.get("gpu_failures", [check.id for check in report.failed_on_a_gpu])
+    return RememberedReport(report, record.get("suites", 1), gpu_failures)
 
 
 def forget(image_id: str) -> None:
-    for kind in ("made", "reports"):
-        _path(kind, _short(image_id)).unlink(missing_ok=True)
-
-
-@cache
-def _code_digest() -> str:
-    files = sorted(path for folder in CHECKING_CODE for path in folder.iterdir() if path.is_file())
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
-
-
-def _write(path: Path, text: str) -> None:
-    # A read-only home should fail no build. What is not remembered is done again.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_text(path, text)
-
-
-def _path(kind: str, name: str) -> Path:
-    return platformdirs.user_state_path("builder", appauthor=False) / kind / name
-
-
-def _short(image_id: str) -> str:
-    """All that the classic builder tells of a layer."""
-    return image_id.removeprefix("sha256:")[:SHORT_ID]
+    for kind in ("made", "origins", "reports"):
+        remove_state(kind, short_id(image_id))

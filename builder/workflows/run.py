@@ -1,128 +1,142 @@
-"""The `docker run` line that gives an image a GPU and the current folder, and whether this host can run it."""
+"""`builder run`: gets a current image, and returns the command line that starts it in this folder."""
 
-import csv
-import getpass
-import io
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from builder.catalog.fit import fit
+from builder.catalog.choices import Variant, flavors_for
+from builder.catalog.images import ImageDefinition, find_one
 from builder.catalog.lock import Lock
 from builder.engine import jit_cache
-from builder.engine.launch import Client
-from builder.gpus.cards import capability_of
-from builder.gpus.fit import Fit
-from builder.gpus.nvml import DriverInfo, Gpu
+from builder.engine.connection import Engine, connect
+from builder.engine.launch import Client, Launch
+from builder.gpus.nvml import DriverInfo
 from builder.gpus.selection import Selection
+from builder.host.repository import find_registry
 from builder.render.dockerfile import WORKSPACE
-from builder.support.errors import Unavailable
-
-JUPYTER_PORT = 8888
+from builder.support.errors import StepFailed, Unavailable
+from builder.workflows import Say
+from builder.workflows.build import BuildOptions, build_image
+from builder.workflows.current import why_mislabelled, why_outdated
+from builder.workflows.gpu_warnings import gpu_warnings
+from builder.workflows.locks import locks_to_build
+from builder.workflows.pull import PullOptions, pull_image
 
 
 @dataclass(frozen=True)
-class Launch:
+class RunOptions:
+    build: BuildOptions
+    registry: str | None
     gpus: Selection | None
+    """None runs on the CPU."""
     shared_memory: str
     variables: Sequence[str]
     volumes: Sequence[str]
     port: int
-    has_terminal: bool
-    as_caller: bool
-    """False where the engine maps its root to the caller, as a rootless one does."""
+    dry_run: bool
 
 
-def docker_run(client: Client, tag: str, lock: Lock, launch: Launch, command: Sequence[str]) -> list[str]:
-    line = [*client.program, "run", "--rm"]
-    if client.has_init:
-        # Without it, the program would be process 1, and ignore the signals that it has no handler for.
-        line.append("--init")
-    line += ["--pull", "never", "--interactive"]
-    if launch.has_terminal:
-        line.append("--tty")
-    if client.has_selinux:
-        # The other way to reach the user's folder would be to relabel all of it.
-        line += ["--security-opt", "label=disable"]
-    line += client.gpu_options(launch.gpus) if launch.gpus else ["--env", "NVIDIA_VISIBLE_DEVICES=void"]
-    line += ["--shm-size", launch.shared_memory, "--mount", _bind(Path.cwd(), WORKSPACE), "--workdir", WORKSPACE]
-    line += ["--mount", _bind(jit_cache.on_host(), jit_cache.FOLDER)]
-    variables = jit_cache.environment(jit_cache.FOLDER) | jit_cache.compilers_environment(jit_cache.FOLDER)
-    user = user_for(lock, launch)
-    if user:
-        # The image does not know this user, and many packages ask for a name and a home.
-        variables |= {"HOME": "/tmp", "USER": _name()}
-        line += ["--user", user]
-    else:
-        variables = {}
-    for each in [*(f"{name}={value}" for name, value in variables.items()), *launch.variables]:
-        line += ["--env", each]
-    for each in launch.volumes:
-        line += ["--volume", each]
-    line += ["--publish", f"127.0.0.1:{launch.port}:{JUPYTER_PORT}"] * bool(lock.jupyter)
-    return [*line, tag, *command]
+@dataclass(frozen=True)
+class _Start:
+    """Which image to start, and on what."""
+
+    tag: str
+    client: Client
+    is_rootless: bool
 
 
-def warnings_for(lock: Lock, nvml: DriverInfo, selection: Selection) -> list[str]:
-    """Raises where the image can run on none of the selected GPUs."""
-    gpus, lost = nvml.selected(selection), nvml.lost_among(selection)
-    if not gpus:
-        absent = f"--gpus {selection} names none of this host's"
-        reason = nvml.why_no_gpu or (str(lost[0]) if lost else absent)
-        remedy = "`--cpu` runs it without one. `builder doctor` finds what is missing."
-        raise Unavailable(f"there is no GPU to run on: {reason}", remedy)
+def run_line(
+    name: str, variant: Variant, command: Sequence[str], options: RunOptions, locked: bool, say: Say
+) -> list[str]:
+    image = find_one(name)
+    lock = locks_to_build([image], locked, say, variant)[image]
+    if options.gpus:
+        _warn_about_gpus(lock, options.gpus, options.dry_run, say)
+    start = _as_it_is(image, lock, options.build) if options.dry_run else _made_current(image, lock, options, say)
 
-    fits = {gpu: fit(lock, capability_of(gpu.capability), nvml.driver) for gpu in nvml.gpus}
-    fitting = [gpu for gpu, found in fits.items() if found.runs != "no"]
-    unfit = [gpu for gpu in gpus if gpu not in fitting]
-    if len(unfit) == len(gpus):
-        others = f"`builder list --gpu {unfit[0].capability} --driver {nvml.driver}` shows what can."
-        fix = _how_to_select(fitting) if fitting else others
-        summary = _refusal(lock, unfit[0], nvml, fits[unfit[0]])
-        raise Unavailable(summary, f"{fix}\n`--cpu` runs it anyway.")
-
-    warnings = [f"{each}." for each in lost]
-    for gpu in gpus:
-        found = fits[gpu]
-        if gpu in unfit:
-            warnings.append(f"{_refusal(lock, gpu, nvml, found)}.")
-            continue
-        reasons = found.caveats if found.runs == "natively" else (found.reason, *found.caveats)
-        warnings += [f"On the {gpu.name} with driver {nvml.driver}, {reason}." for reason in reasons]
-    if unfit or lost:
-        warnings.append(_how_to_select([gpu for gpu in gpus if gpu in fitting]))
-    return list(dict.fromkeys(warnings))
+    launch = Launch(
+        gpus=options.gpus,
+        shared_memory=options.shared_memory,
+        variables=options.variables,
+        volumes=options.volumes,
+        port=options.port,
+        has_terminal=sys.stdin.isatty() and sys.stdout.isatty(),
+        as_caller=os.name == "posix" and not start.is_rootless,
+        workspace=WORKSPACE,
+        is_jupyter=bool(lock.jupyter),
+    )
+    if not start.client.has_init:
+        say("Podman lacks catatonit, so the program runs as process 1 and ignores signals that it does not handle.")
+    if os.name == "posix" and not launch.user:
+        say("JupyterLab does not run as root, who owns this folder in the container, so it may be unable to use it.")
+    jit_cache.on_host().mkdir(parents=True, exist_ok=True)
+    return start.client.run_line(start.tag, launch, command)
 
 
-def _refusal(lock: Lock, gpu: Gpu, nvml: DriverInfo, found: Fit) -> str:
-    return f"{lock.title} cannot run on the {gpu.name} with driver {nvml.driver}: {found.reason}"
-
-
-def _how_to_select(gpus: Sequence[Gpu]) -> str:
-    names = ", ".join(dict.fromkeys(gpu.name for gpu in gpus))
-    return f"It can run on the {names}: `--gpus device={','.join(str(gpu.index) for gpu in gpus)}` selects that."
-
-
-def user_for(lock: Lock, launch: Launch) -> str | None:
-    """None leaves it to the image. JupyterLab is never run as root, but as the folder's owner if that is another."""
-    if not launch.as_caller:
-        return None if lock.jupyter else "0:0"
-    if lock.jupyter and os.getuid() == 0:
-        folder = Path.cwd().stat()
-        return f"{folder.st_uid}:{folder.st_gid}" if folder.st_uid else None
-    return f"{os.getuid()}:{os.getgid()}"
-
-
-def _name() -> str:
+def _warn_about_gpus(lock: Lock, gpus: Selection, dry_run: bool, say: Say) -> None:
     try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "user"
+        for warning in gpu_warnings(lock, DriverInfo.of_host(), gpus):
+            say(warning)
+    except Unavailable as error:
+        # The line of a dry run may be meant for another host.
+        if not dry_run:
+            raise
+        say(f"On this host, {error}")
 
 
-def _bind(source: Path, target: str) -> str:
-    """Docker reads it as CSV, in which a path may hold commas and colons."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow(["type=bind", f"source={source}", f"target={target}"])
-    return text.getvalue()
+def _as_it_is(image: ImageDefinition, lock: Lock, options: BuildOptions) -> _Start:
+    """Name the image that the engine has of this lock, or else the one that a build would make. It needs no engine."""
+    default_tag = image.tag(options.repository, options.flavor or "nvidia", lock.variant)
+    try:
+        with connect() as engine:
+            for flavor in flavors_for(options.flavor):
+                tag = image.tag(options.repository, flavor, lock.variant)
+                found = engine.image(tag)
+                if found and not why_mislabelled(found, lock, flavor):
+                    return _Start(tag, engine.client(tag), engine.capabilities.is_rootless)
+            return _Start(default_tag, engine.client(None), engine.capabilities.is_rootless)
+    except Unavailable:
+        return _Start(default_tag, Client(), is_rootless=False)
+
+
+def _made_current(image: ImageDefinition, lock: Lock, options: RunOptions, say: Say) -> _Start:
+    with connect() as engine:
+        if engine.capabilities.is_remote:
+            raise Unavailable("a remote engine cannot mount this folder", "Run builder there, or use --dry-run.")
+        tag = None
+        # Copied files are not in the lock. Only a build, with the engine's cache, knows whether they have changed.
+        if not lock.spec.files:
+            tag = _current_tag(engine, image, lock, options.build) or _pulled_tag(engine, image, lock, options, say)
+        if not tag:
+            tag = _built_tag(engine, image, lock, options.build, say)
+        return _Start(tag, engine.client(tag), engine.capabilities.is_rootless)
+
+
+def _current_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: BuildOptions) -> str | None:
+    for flavor in flavors_for(options.flavor):
+        tag = image.tag(options.repository, flavor, lock.variant)
+        found = engine.image(tag)
+        if found and not why_outdated(found, image, lock, flavor):
+            return tag
+    return None
+
+
+def _pulled_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: RunOptions, say: Say) -> str | None:
+    registry = find_registry(options.registry) if options.build.pull else None
+    if not registry:
+        return None
+    pull_options = PullOptions(registry, options.build.repository, flavors_for(options.build.flavor))
+    try:
+        return pull_image(engine, image, lock, pull_options).tag
+    except (StepFailed, Unavailable) as error:
+        say(f"{error.summary}; building it.")
+        return None
+
+
+def _built_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: BuildOptions, say: Say) -> str:
+    built = build_image(engine, image, lock, options, say)
+    if built.tag:
+        return built.tag
+    failures = [str(check) for check in built.report.failed] if built.report else []
+    raise StepFailed(f"{image.name} failed its checks", details=failures, code="check-failed")

@@ -1,92 +1,67 @@
-"""Builds and checks many images on a small disk, and keeps a report beside each so that it can resume."""
+"""`builder sweep`: builds and checks many images, and stores a report of each so that it can resume."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 
-from builder.catalog.choices import Flavor
-from builder.catalog.images import ImageDefinition
+from builder.catalog.choices import Backend, Flavor
+from builder.catalog.images import ImageDefinition, named_or_all
 from builder.catalog.lock import Lock
-from builder.catalog.report import Check
-from builder.catalog.stored_report import StoredReport, stored_report, write_report
-from builder.engine.connection import Engine
-from builder.render.dockerfile import dockerfile
-from builder.support.errors import StepFailed
-from builder.workflows.build import Built
-from builder.workflows.fingerprint import is_current, recipe_digest
-
-# Not the user's, so that removing an image never takes one of their tags.
-REPOSITORY = "builder-sweep"
-SWEEP_REPOSITORY = REPOSITORY
-
-Build = Callable[[ImageDefinition, Lock], Built]
+from builder.catalog.stored_report import StoredReport, save_report
+from builder.engine.connection import connect
+from builder.render.context import context
+from builder.workflows import Say
+from builder.workflows.build import BuildOptions
+from builder.workflows.fingerprint import Fingerprint
+from builder.workflows.in_turn import SWEEP_REPOSITORY, InTurn, in_layer_order
+from builder.workflows.locks import Locks, locks_to_build
+from builder.workflows.report import judge_report
 
 
-def pending(locks: dict[ImageDefinition, Lock], flavor: Flavor, again: bool) -> dict[ImageDefinition, Lock]:
-    """Those with no passing report of today's recipe."""
-
-    def is_proven(image: ImageDefinition) -> bool:
-        proof = stored_report(image, flavor)
-        return bool(proof and proof.passed and is_current(proof, image, locks[image]))
-
-    return {image: lock for image, lock in in_layer_order(locks, flavor).items() if again or not is_proven(image)}
-
-
-def in_layer_order(locks: dict[ImageDefinition, Lock], flavor: Flavor) -> dict[ImageDefinition, Lock]:
-    """Images that begin with the same layers are neighbours."""
-
-    def final_stage(image: ImageDefinition) -> str:
-        return dockerfile(image.name, locks[image], flavor).rpartition("\nFROM ")[2]
-
-    return {image: locks[image] for image in sorted(locks, key=final_stage)}
+@dataclass(frozen=True)
+class SweepPlan:
+    flavor: Flavor
+    names: list[str]
+    """Of every image that was asked for."""
+    pending: Locks
+    """Those that have to be built, in that order."""
 
 
-def sweep(engine: Engine, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build) -> Iterator[StoredReport]:
-    for image, built, checks in build_in_turn(engine, locks, flavor, build):
-        proof = StoredReport(
-            format=1,
-            name=image.name,
-            flavor=flavor,
-            recipe=recipe_digest(image, locks[image], flavor),
-            day=date.today(),
-            size=built.size if built else None,
-            store=engine.capabilities.store,
-            checks=checks,
-        )
-        write_report(image, proof)
-        yield proof
+def plan_sweep(names: Sequence[str], flavor: Flavor, again: bool, locked: bool, say: Say) -> SweepPlan:
+    locks = locks_to_build(named_or_all(names), locked, say)
+    pending = {image: lock for image, lock in locks.items() if again or not _is_proven(image, lock, flavor, say)}
+    say(f"{len(pending)} to build; {len(locks) - len(pending)} already proven")
+    return SweepPlan(flavor, [image.name for image in locks], in_layer_order(pending, flavor))
 
 
-def build_in_turn(
-    engine: Engine, locks: dict[ImageDefinition, Lock], flavor: Flavor, build: Build
-) -> Iterator[tuple[ImageDefinition, Built | None, tuple[Check, ...]]]:
-    """Each image is on the engine until the next has been built."""
-    previous = None
-    try:
-        for image, lock in locks.items():
-            built, checks = _attempt(build, image, lock)
-            if built:
-                # Even a failed one: removing it by its id would take a user's tag of it as well.
-                tag = image.tag(REPOSITORY, flavor)
-                engine.tag(built.id, tag)
-                # Only now, so that the layers that the two share are never built twice.
-                _remove(engine, previous)
-                previous = tag
-            yield image, built, checks
-    finally:
-        _remove(engine, previous)
+def sweep(plan: SweepPlan, pull: bool, backend: Backend | None, say: Say) -> Iterator[StoredReport]:
+    """Build and check each pending image, and yield its report once that is saved."""
+    if not plan.pending:
+        return
+    options = BuildOptions(SWEEP_REPOSITORY, plan.flavor, pull, backend, recheck=True)
+    with connect() as engine, InTurn(engine, options, say) as in_turn:
+        for image, lock in plan.pending.items():
+            fingerprint = Fingerprint.of(lock, context(image, lock, plan.flavor))
+            attempt = in_turn.build(image, lock)
+            report = StoredReport(
+                format=1,
+                name=image.name,
+                flavor=plan.flavor,
+                recipe=fingerprint.recipe,
+                suites=fingerprint.suites,
+                day=date.today(),
+                size=attempt.image.size if attempt.image else None,
+                store=engine.capabilities.store,
+                checks=attempt.checks,
+            )
+            save_report(image, report)
+            yield report
 
 
-def _attempt(build: Build, image: ImageDefinition, lock: Lock) -> tuple[Built | None, tuple[Check, ...]]:
-    try:
-        built = build(image, lock)
-    except StepFailed as fault:
-        # A report is committed, so it leaves out this machine's path of the log.
-        return None, (Check("build", "failed", str(fault), "loads"),)
-    return built, built.report.checks if built.report else ()
-
-
-def _remove(engine: Engine, tag: str | None) -> None:
-    # The engine refuses where a container uses it.
-    if tag:
-        engine.untag(tag)
-        engine.storage.release_removed_images()
+def _is_proven(image: ImageDefinition, lock: Lock, flavor: Flavor, say: Say) -> bool:
+    judged = judge_report(image, lock, flavor)
+    if not judged:
+        return False
+    if not judged.is_current:
+        say(f"{image.name}: the {' and the '.join(judged.changes)} changed since its report of {judged.report.day}")
+    return judged.is_current and judged.report.passed

@@ -1,8 +1,6 @@
-"""Every link, in order. A broken one does not hide the later ones."""
+"""Walks every link, in order. A broken one does not hide the later ones."""
 
 import shutil
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,77 +19,103 @@ from builder.probes.toolkit import toolkit
 from builder.suites.execution import software_of, start_cuda
 from builder.suites.inspection import CheckOptions, Inspection, inspect
 from builder.suites.runner import run_on
-from builder.suites.targets import CheckTarget, NoGpu
+from builder.suites.targets import NoGpu
 from builder.support.errors import BadInput, BuilderError, StepFailed
-from builder.workflows.doctor import engine
-from builder.workflows.doctor.facts import container_host
+from builder.workflows import Say
+from builder.workflows.doctor.engine import containers
+from builder.workflows.doctor.facts import container_host, this_machine
+from builder.workflows.targets import TargetRequest, open_target
 
-OpenSubject = Callable[[], AbstractContextManager[tuple[str, CheckTarget]]]
+
+@dataclass(frozen=True)
+class Diagnosis:
+    machine: Machine
+    links: list[Link]
+    fitting_images: list[str]
+    """The catalog's images that run natively on every GPU."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The gravest first. Within a severity, that of an earlier link is nearer the root."""
+        findings = [finding for link in self.links for finding in link.findings]
+        return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 @dataclass(frozen=True)
 class _Examined:
+    """What the checks found in the environment or the image."""
+
     link: Link
-    found: list[Software] = field(default_factory=list)
+    software: list[Software] = field(default_factory=list)
     toolkit: dict[str, Any] = field(default_factory=toolkit)
     with_gpus: Link | None = None
     """How CUDA starts in an image. None if there is no image, or the engine gave it no GPU."""
 
 
-def default_python() -> str:
-    return shutil.which("python3") or "python"
+def diagnose(image: str | None, python: str | None, repository: str, say: Say) -> Diagnosis:
+    """Look at this machine, and at the image or the Python. With neither, take the python3 on PATH."""
+    is_named = bool(image or python)
+    if not is_named:
+        python = shutil.which("python3") or "python"
+    say(f"Looking at this machine and at {image or python}")
+    machine = this_machine()
+    examined = _examine(TargetRequest(image, python, repository), is_named)
 
-
-def walk(machine: Machine, open_subject: OpenSubject, is_named: bool, is_image: bool) -> list[Link]:
-    examined = _examine(open_subject, is_named)
-    gave_gpus = _gave_gpus(machine, examined) if is_image else None
+    gave_gpus = _gave_gpus(machine, examined) if image else None
     links = [
         host.hardware(machine),
         host.driver(machine),
         cuda.on_host(machine.cuda),
-        software.capability(machine.nvml, examined.found),
+        software.capability(machine.nvml, examined.software),
         host.visibility(machine),
-        engine.containers(machine, container_host(), needed=is_image, gave_gpus=gave_gpus),
+        containers(machine, container_host(), needed=bool(image), gave_gpus=gave_gpus),
     ]
     if examined.with_gpus:
         links.append(examined.with_gpus)
-    return [*links, examined.link, software.compiler(examined.toolkit, examined.found)]
+    links += [examined.link, software.compiler(examined.toolkit, examined.software)]
+    return Diagnosis(machine, links, _fitting_images(machine, say))
 
 
 def _gave_gpus(machine: Machine, examined: _Examined) -> bool | None:
-    """A refusal says something about the engine only where the image was started, and the host has a GPU."""
+    """Tell how the engine met a request for GPUs, or return None if that says nothing about the engine."""
     if examined.with_gpus:
         return True
-    return False if examined.found and machine.nvml.gpus else None
+    if examined.software and machine.nvml.gpus:
+        return False
+    return None
 
 
-def findings_of(links: list[Link]) -> list[Finding]:
-    """Within a severity, an earlier link is nearer the root."""
-    return sorted((each for link in links for each in link.findings), key=lambda each: SEVERITIES.index(each.severity))
+def _fitting_images(machine: Machine, say: Say) -> list[str]:
+    capabilities = [capability_of(gpu.capability) for gpu in machine.nvml.gpus]
+    if not capabilities:
+        return []
+    names = []
+    for image in catalog():
+        try:
+            lock = image.current_lock()
+        except BadInput as error:
+            say(f"Left out {image.name}: {error.summary}")
+            continue
+        if lock and all(fit(lock, gpu, machine.nvml.driver).runs == "natively" for gpu in capabilities):
+            names.append(image.name)
+    return names
 
 
-def fitting_images(machine: Machine) -> list[str]:
-    """Those that run natively on every GPU."""
-    gpus, driver = [capability_of(gpu.capability) for gpu in machine.nvml.gpus], machine.nvml.driver
-    locks = {image.name: lock for image in (catalog() if gpus else []) if (lock := image.current_lock())}
-    return [name for name, lock in locks.items() if all(fit(lock, gpu, driver).runs == "natively" for gpu in gpus)]
-
-
-def _examine(open_subject: OpenSubject, is_named: bool) -> _Examined:
+def _examine(request: TargetRequest, is_named: bool) -> _Examined:
     try:
-        with open_subject() as (name, subject), inspect(subject, CheckOptions(gpus=None)) as inspection:
+        with open_target(request) as (name, target), inspect(target, CheckOptions(gpus=None)) as inspection:
             link = software.environment(name, run_on(inspection))
-            found = [software_of(target) for target in inspection.targets]
-            with_gpus = _start_with_gpus(inspection) if subject.image else None
+            found = [software_of(package) for package in inspection.targets]
+            with_gpus = _start_with_gpus(inspection) if target.image else None
             return _Examined(link, found, inspection.prober.ask("toolkit", "toolkit").value, with_gpus)
+    except StepFailed as error:
+        return _Examined(Link("environment", error.summary, (Finding("check-failed", said=str(error)),)))
     except BuilderError as error:
-        if is_named and isinstance(error, BadInput):
+        if not is_named:
+            return _Examined(Link("environment", f"{error.summary}; name one with --python or --image", checked=False))
+        if isinstance(error, BadInput):
             raise
-        summary = str(error).partition("\n")[0]
-        if isinstance(error, StepFailed):
-            return _Examined(Link("environment", summary, (Finding("check-failed", said=str(error)),)))
-        hint = "" if is_named else "; name one with --python or --image"
-        return _Examined(Link("environment", summary + hint, checked=False))
+        return _Examined(Link("environment", error.summary, checked=False))
 
 
 def _start_with_gpus(inspection: Inspection) -> Link | None:
@@ -100,6 +124,8 @@ def _start_with_gpus(inspection: Inspection) -> Link | None:
     except NoGpu:
         return None
     except CannotStart as refusal:
-        unexplained = Finding("check-failed", said=f"The image does not start with the GPUs: {refusal}")
-        return Link(cuda.IN_IMAGE, "the image does not start", tuple(explain_text(str(refusal)) or [unexplained]))
+        findings = explain_text(str(refusal))
+        if not findings:
+            findings = [Finding("check-failed", said=f"The image does not start with the GPUs: {refusal}")]
+        return Link(cuda.IN_IMAGE, "the image does not start", tuple(findings))
     return cuda.in_image(start_cuda(prober))

@@ -1,0 +1,40 @@
+"""`builder render`: gives a Dockerfile, or finds the stored ones that are stale."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from builder.catalog.choices import FLAVORS, Flavor, Variant
+from builder.catalog.images import find_one, named_or_all
+from builder.render.context import context
+from builder.render.dockerfile import dockerfile
+from builder.support.errors import BadInput, StepFailed
+from builder.support.files import write_tree
+from builder.workflows import Say
+from builder.workflows.locks import locks_to_read, stale_files
+
+
+def render(name: str, flavor: Flavor, variant: Variant, locked: bool, say: Say) -> str:
+    image = find_one(name)
+    lock = locks_to_read([image], locked, say, variant)[image]
+    return dockerfile(image.name, lock, flavor, image.asked.indexes)
+
+
+def render_into(folder: Path, name: str, flavor: Flavor, variant: Variant, locked: bool, say: Say) -> Path:
+    """Write the whole build context into a new folder, and return the Dockerfile's path."""
+    image = find_one(name)
+    lock = locks_to_read([image], locked, say, variant)[image]
+    files = context(image, lock, flavor)
+    if folder.exists() and any(folder.iterdir()):
+        raise BadInput(f"{folder} is not empty", "Name a new or empty folder.")
+    write_tree(files, folder)
+    return folder / "Dockerfile"
+
+
+def check_stored(names: Sequence[str]) -> int:
+    """Raise if a stored lock or Dockerfile is stale. Else return how many Dockerfiles there are."""
+    images = named_or_all(names)
+    stale = [str(path) for image in images for path in stale_files(image)]
+    if stale:
+        fix = "`builder lock NAME` writes them again."
+        raise StepFailed("these files are stale or missing", fix, details=stale, code="stale-lock")
+    return len(images) * len(FLAVORS)
