@@ -1,22 +1,42 @@
 """The driver that a CUDA needs."""
 
 from builder.support.tables import table_beside
-from builder.support.versions import latest_up_to
+from builder.support.versions import latest_up_to, release
 
 
 def lowest_driver(cuda: str) -> str | None:
-    return _for_series("lowest", cuda)
+    """Return the lowest driver that runs this CUDA, or None if its major is not in the table."""
+    return _driver_in("lowest", cuda)
 
 
 def driver_that_compiles_ptx_of(cuda: str) -> str | None:
-    return _for_series("shipped", cuda)
+    """Return the lowest branch of the driver that can compile the PTX which this CUDA writes."""
+    return _driver_in("shipped", cuda)
 
 
 def cuda_that_came_with(branch: str) -> str | None:
-    return next((cuda for cuda, each in table_beside(__file__)["shipped"].items() if each == branch), None)
+    """Return the CUDA series that was shipped with this branch of the driver."""
+    for cuda, shipped in _drivers("shipped").items():
+        if shipped == branch:
+            return cuda
+    return None
 
 
-def _for_series(table: str, cuda: str) -> str | None:
-    drivers: dict[str, str] = table_beside(__file__)[table]
-    known = latest_up_to(cuda, drivers)
-    return drivers[known] if known else None
+def is_cuda_series(number: str) -> bool:
+    """Tell whether a number such as 12.4 is a series of CUDA. The latest major may yet get any minor."""
+    major, minor = release(number)
+    known = [release(cuda) for cuda in [*_drivers("lowest"), *_drivers("shipped")]]
+    latest_major, _ = max(known)
+    if major == latest_major:
+        return True
+    return any(major == known_major and minor <= known_minor for known_major, known_minor in known)
+
+
+def _driver_in(table: str, cuda: str) -> str | None:
+    drivers = _drivers(table)
+    listed = latest_up_to(cuda, drivers)
+    return drivers[listed] if listed else None
+
+
+def _drivers(table: str) -> dict[str, str]:
+    return dict(table_beside(__file__)[table])
