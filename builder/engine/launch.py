@@ -1,13 +1,49 @@
-"""The parts of a `run` line in which Docker and Podman differ."""
+"""The `run` line that starts an image for the user, with a GPU and the current folder."""
 
+import csv
+import getpass
+import io
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import docker
 
-from builder.engine import podman
+from builder.engine import jit_cache, podman
 from builder.engine.capabilities import capabilities_of
 from builder.engine.gpu_request import cdi_names
 from builder.gpus.selection import Selection
+
+JUPYTER_PORT = 8888
+ROOT = 0
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How the user wants an image started."""
+
+    gpus: Selection | None
+    shared_memory: str
+    variables: Sequence[str]
+    volumes: Sequence[str]
+    port: int
+    """The host's port for JupyterLab."""
+    has_terminal: bool
+    as_caller: bool
+    """False where the engine maps its root to the caller, as a rootless one does."""
+    workspace: str
+    """Where the current folder appears in the container."""
+    is_jupyter: bool
+
+    @property
+    def user(self) -> str | None:
+        """The container's user as UID:GID, or None to leave it to the image. JupyterLab never runs as root."""
+        if not self.as_caller:
+            return None if self.is_jupyter else f"{ROOT}:{ROOT}"
+        if self.is_jupyter and os.getuid() == ROOT:
+            return _owner_unless_root(Path.cwd())
+        return f"{os.getuid()}:{os.getgid()}"
 
 
 @dataclass(frozen=True)
@@ -28,8 +64,72 @@ class Client:
         has_init = not image or podman.has_init(api, image)
         return cls(podman.client_program(), uses_cdi=True, has_init=has_init, has_selinux=engine.has_selinux)
 
-    def gpu_options(self, gpus: Selection) -> list[str]:
-        # Podman 4 ignores --gpus, and Podman 5 takes its count for an index.
+    def run_line(self, tag: str, launch: Launch, command: Sequence[str]) -> list[str]:
+        """Return the words that run the command in this image, or the image's own command if it is empty."""
+        line = [*self.program, "run", "--rm"]
+        if self.has_init:
+            # Without it, the program would be process 1, and ignore the signals that it has no handler for.
+            line.append("--init")
+        line += ["--pull", "never", "--interactive"]
+        if launch.has_terminal:
+            line.append("--tty")
+        if self.has_selinux:
+            # The other way to reach the user's folder would be to relabel all of it.
+            line += ["--security-opt", "label=disable"]
+        line += self.gpu_options(launch.gpus)
+        line += ["--shm-size", launch.shared_memory]
+        line += ["--mount", _bind_mount(Path.cwd(), launch.workspace), "--workdir", launch.workspace]
+        line += ["--mount", _bind_mount(jit_cache.on_host(), jit_cache.FOLDER)]
+        if launch.user:
+            line += _user_options(launch.user)
+        # The user's own variables come last, and so win.
+        line += _repeated("--env", launch.variables)
+        line += _repeated("--volume", launch.volumes)
+        if launch.is_jupyter:
+            line += ["--publish", f"127.0.0.1:{launch.port}:{JUPYTER_PORT}"]
+        return [*line, tag, *command]
+
+    def gpu_options(self, gpus: Selection | None) -> list[str]:
+        if gpus is None:
+            return ["--env", "NVIDIA_VISIBLE_DEVICES=void"]
         if self.uses_cdi:
-            return [word for name in cdi_names(gpus) for word in ("--device", name)]
+            # Podman 4 ignores --gpus, and Podman 5 takes its count for an index.
+            return _repeated("--device", cdi_names(gpus))
         return ["--gpus", str(gpus)]
+
+
+def _user_options(user: str) -> list[str]:
+    """Return the options that run as this user, who unlike the image's own can write to the mounted cache."""
+    variables = jit_cache.environment(jit_cache.FOLDER) | jit_cache.compilers_environment(jit_cache.FOLDER)
+    # The image does not know this user, and many packages ask for a name and a home.
+    variables |= {"HOME": "/tmp", "USER": _callers_name()}
+    assignments = [f"{name}={value}" for name, value in variables.items()]
+    return ["--user", user, *_repeated("--env", assignments)]
+
+
+def _owner_unless_root(folder: Path) -> str | None:
+    status = folder.stat()
+    if status.st_uid == ROOT:
+        return None
+    return f"{status.st_uid}:{status.st_gid}"
+
+
+def _callers_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "user"
+
+
+def _repeated(option: str, values: Sequence[str]) -> list[str]:
+    words = []
+    for value in values:
+        words += [option, value]
+    return words
+
+
+def _bind_mount(source: Path, target: str) -> str:
+    """Return the value of `--mount`. Docker reads it as CSV, in which a path may hold commas and colons."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(["type=bind", f"source={source}", f"target={target}"])
+    return text.getvalue()
