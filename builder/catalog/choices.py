@@ -12,6 +12,11 @@ BACKENDS: tuple[Backend, ...] = get_args(Backend)
 Store = Literal["classic", "containerd", "podman"]
 
 
+def flavors_for(wanted: Flavor | None) -> tuple[Flavor, ...]:
+    """Return the one that was asked for, or with `auto` both, in order of preference."""
+    return (wanted,) if wanted else FLAVORS
+
+
 def tag_name(name: str, flavor: str, variant: str) -> str:
     """It leaves out the defaults."""
     return "-".join([name, *(each for each in (variant, flavor) if each not in ("runtime", "nvidia"))])

@@ -1,16 +1,15 @@
 """The command line. One module for each command: parse, call, print."""
 
-import errno
 import signal
 import sys
 from importlib import import_module
 
 import click
 
-from builder.support.errors import BadInput, BuilderError, Unavailable
-from builder.support.secrets import without_secrets
+from builder.cli.errors import report_error
+from builder.cli.output import Invocation
+from builder.support.errors import BuilderError
 
-INTERRUPTED = 130
 COMMANDS = {
     "Choose": {
         "list": "List the catalog, or what runs on a GPU and driver.",
@@ -104,24 +103,9 @@ def builder() -> None:
 def main() -> None:
     # CI cancels a job with SIGTERM, which should clean up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    invocation = Invocation.of(sys.argv[1:])
     try:
-        sys.exit(builder(prog_name="builder", standalone_mode=False))
-    except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
-    except click.Abort:
-        click.echo("interrupted", err=True)
-        sys.exit(INTERRUPTED)
-    except (BuilderError, OSError) as error:
-        known = error if isinstance(error, BuilderError) else _file_error(error)
-        click.echo(f"{click.style('error:', fg='red', bold=True)} {without_secrets(str(known))}", err=True)
-        if known.log:
-            click.echo(f"  Full log: {known.log}", err=True)
-        sys.exit(known.exit_status)
-
-
-def _file_error(error: OSError) -> BuilderError:
-    where = f" {error.filename}" if error.filename else " a file"
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return Unavailable(f"the disk is full: cannot write{where}", "Free some space and run this again.")
-    return BadInput(f"cannot use{where}: {error.strerror or error}", "Check its path and permissions.")
+        status = builder(prog_name="builder", standalone_mode=False, obj=invocation)
+    except (BuilderError, OSError, click.ClickException, click.Abort) as error:
+        status = report_error(error, invocation)
+    sys.exit(status)

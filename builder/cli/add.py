@@ -3,11 +3,11 @@ from typing import Any
 import click
 
 from builder.cli import options
-from builder.cli.entry import entry
 from builder.cli.output import print_json, say
 from builder.host.network import NetworkSettings
 from builder.lock.requirement import Wanted
 from builder.workflows.add import add
+from builder.workflows.show import entry
 
 
 @click.command("add")
@@ -21,16 +21,18 @@ from builder.workflows.add import add
 @options.as_json
 def command(requirements: tuple[str, ...], name: str | None, as_json: bool, **choices: Any) -> None:
     """Make an image for any release, such as tensorflow==2.6.0, in images/ of this folder."""
-    wanted = list(map(Wanted.parse, requirements))
-    say(f"Resolving {' and '.join(f'{each.name}{each.versions}' for each in wanted)}")
+    wanted = [Wanted.parse(text) for text in requirements]
+    say("Resolving " + " and ".join(f"{each.name}{each.versions}" for each in wanted))
     added = add(wanted, choices, name, NetworkSettings.of_host())
     shown = entry(added.image, added.lock)
     if as_json:
         print_json(shown | {"path": str(added.image.path), "new": added.is_new})
         return
-    click.echo(f"{'Added' if added.is_new else 'Already there:'} {shown['name']} in {added.image.path.parent}")
-    tensorrt = f", TensorRT {shown['tensorrt']}" if shown["tensorrt"] else ""
-    click.echo(
-        f"  {added.lock.title}, Python {shown['python']}, CUDA {shown['cuda']}, cuDNN {shown['cudnn']}{tensorrt}"
-    )
-    click.echo(f"Build it: builder build {shown['name']}")
+
+    outcome = "Added" if added.is_new else "Already there:"
+    contents = [added.lock.title, f"Python {shown['python']}", f"CUDA {shown['cuda']}", f"cuDNN {shown['cudnn']}"]
+    if shown["tensorrt"]:
+        contents.append(f"TensorRT {shown['tensorrt']}")
+    click.echo(f"{outcome} {added.image.name} in {added.image.path.parent}")
+    click.echo(f"  {', '.join(contents)}")
+    click.echo(f"Build it: builder build {added.image.name}")

@@ -1,4 +1,3 @@
-import json
 import platform
 from pathlib import Path
 from typing import Any
@@ -8,50 +7,63 @@ import click
 from builder.cli import installed_version, options
 from builder.cli.findings import exit_status, print_findings
 from builder.cli.output import print_json, print_table, say
-from builder.cli.test import subject_of
 from builder.support.secrets import without_secrets
-from builder.workflows.doctor import chain, facts
+from builder.workflows.doctor.chain import Diagnosis, diagnose
 
 COLOURS = {"fine": "green", "broken": "red", "warning": "yellow", "unchecked": None}
 
 
 @click.command("doctor")
 @click.option("--python", metavar="PATH", help="The environment to check. By default, the python3 on PATH.")
-@click.option("--image", metavar="REF", help="Check this NAME or local image in its place.")
+@click.option("--image", metavar="REF", help="Check this NAME or local image instead.")
 @options.repository
 @options.as_json
 def command(python: str | None, image: str | None, repository: str, as_json: bool) -> int:
     """Find where the chain from the GPU to the framework breaks. It changes nothing."""
-    say(f"Looking at this machine and at {image or python or chain.default_python()}")
-    machine, chosen = facts.this_machine(), python or (None if image else chain.default_python())
-    links = chain.walk(machine, lambda: subject_of(image, chosen, None, repository), bool(python or image), bool(image))
-    findings, images = chain.findings_of(links), chain.fitting_images(machine)
+    diagnosis = diagnose(image, python, repository, say)
     if as_json:
-        answer = {
-            "findings": [finding.as_json() for finding in findings],
-            "links": [{"name": link.name, "status": link.status, "detail": link.detail} for link in links],
-            "images": images,
-            "system": f"{machine.system} {platform.machine()}",
-            "builder": installed_version(),
-        }
-        print_json(_fit_to_share(json.loads(json.dumps(answer))))
-        return exit_status(findings)
-    print_table([[link.name, click.style(link.status, COLOURS[link.status]), link.detail] for link in links])
-    if findings:
+        print_json(_fit_to_share(_as_json(diagnosis)))
+    else:
+        _print(diagnosis)
+    return exit_status(diagnosis.findings)
+
+
+def _print(diagnosis: Diagnosis) -> None:
+    print_table([[link.name, click.style(link.status, COLOURS[link.status]), link.detail] for link in diagnosis.links])
+    if diagnosis.findings:
         click.echo()
-        print_findings(findings)
+        print_findings(diagnosis.findings)
+
+    on_the_cpu = "All can be built, checked and run on the CPU."
+    if diagnosis.fitting_images:
+        images = ", ".join(diagnosis.fitting_images)
+    elif diagnosis.machine.nvml.gpus:
+        images = f"none runs natively; `builder list --gpu NAME` says why. {on_the_cpu}"
+    else:
+        images = f"none, until a GPU answers. {on_the_cpu}"
     click.echo("\nImages that fit this machine:")
-    reason = (
-        "none runs natively; `builder list --gpu NAME` says why" if machine.nvml.gpus else "none, until a GPU answers"
-    )
-    print_table([["", ", ".join(images) or f"{reason}. All can be built, checked and run on the CPU."]])
-    return exit_status(findings)
+    print_table([[images]], indent="  ")
+
+
+def _as_json(diagnosis: Diagnosis) -> dict[str, Any]:
+    return {
+        "findings": [finding.as_json() for finding in diagnosis.findings],
+        "links": [{"name": link.name, "status": link.status, "detail": link.detail} for link in diagnosis.links],
+        "images": diagnosis.fitting_images,
+        "system": f"{diagnosis.machine.system} {platform.machine()}",
+        "builder": installed_version(),
+    }
 
 
 def _fit_to_share(value: Any) -> Any:
+    """Return the value with no secret and no home folder in any of its texts."""
     if isinstance(value, dict):
         return {key: _fit_to_share(each) for key, each in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_fit_to_share(each) for each in value]
+    if not isinstance(value, str):
+        return value
     home = str(Path.home())
-    return without_secrets(value.replace(home, "~") if len(home) > 1 else value) if isinstance(value, str) else value
+    if home != "/":
+        value = value.replace(home, "~")
+    return without_secrets(value)

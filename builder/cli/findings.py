@@ -14,7 +14,9 @@ COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 def print_findings(findings: Sequence[Finding]) -> None:
     for number, finding in enumerate(findings):
         severity = click.style(finding.severity, COLOURS[finding.severity], bold=True)
-        click.echo("\n" * bool(number) + f"{severity}: {finding.cause}")
+        if number > 0:
+            click.echo()
+        click.echo(f"{severity}: {finding.cause}")
         avoid = causes()[finding.cause].avoid
         rows = {"what": finding.message, "seen": "\n".join(finding.evidence), "fix": finding.fix, "avoid": avoid}
         print_table([[name, text] for name, text in rows.items() if text], indent="  ")

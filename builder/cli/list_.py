@@ -1,46 +1,50 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
-from builder.catalog.glance import glance
-from builder.catalog.names import catalog_specs, matching, name_of, unknown
 from builder.cli import hardware, options
-from builder.cli.output import print_json, print_table
+from builder.cli.errors import error_as_json, print_error
+from builder.cli.output import print_json, print_table, say
 from builder.gpus.cards import Capability
+from builder.workflows.listing import Listed, list_images
 
 
 @click.command("list")
 @click.argument("pattern", required=False)
 @hardware.gpu
 @hardware.driver
+@options.locked
 @options.as_json
-def command(pattern: str | None, gpu: Capability | None, driver: str | None, as_json: bool) -> None:
+def command(pattern: str | None, gpu: Capability | None, driver: str | None, locked: bool, as_json: bool) -> int:
     """List the catalog, or the names that match or contain PATTERN. With --gpu or --driver, say which run."""
-    specs = matching(pattern) or matching(f"*{pattern}*") if pattern else list(catalog_specs().values())
-    if pattern and not specs:
-        raise unknown(pattern)
-    entries = [_entry(spec, gpu, driver) for spec in specs]
+    listed = list_images(pattern, gpu, driver, locked, say)
     if as_json:
-        print_json(entries)
-    elif gpu or driver:
-        print_table([["NAME", "VERDICT", "WHY"], *([each["name"], *hardware.verdict(each["fit"])] for each in entries)])
-    else:
-        print_table([["NAME", "FRAMEWORK", "PYTHON", "CUDA", "CUDNN", "TENSORRT"], *map(_row, entries)])
+        print_json(_as_json(listed))
+    elif listed.entries:
+        print_table(_verdicts(listed.entries) if gpu or driver else _versions(listed.entries))
+    for error in listed.errors:
+        print_error(error)
+    return listed.errors[0].exit_status if listed.errors else 0
 
 
-def _entry(spec: Path, gpu: Capability | None, driver: str | None) -> dict[str, Any]:
-    if not (gpu or driver) and (quick := glance(name_of(spec), spec)):
-        return quick
-    # It loads the models.
-    from builder.cli.entry import entry_of_spec
-
-    return entry_of_spec(spec, gpu, driver)
+def _as_json(listed: Listed) -> object:
+    # A program must not take a part of the catalog for the whole.
+    if listed.errors:
+        return {"error": error_as_json(listed.errors[0]), "images": listed.entries}
+    return listed.entries
 
 
-def _row(entry: dict[str, Any]) -> list[str]:
-    frameworks = ", ".join(f"{key} {version}" for key, version in entry["frameworks"].items())
-    tensorrt = entry["tensorrt"] or "none"
-    if entry["tensorrt"] and not entry["tensorrt_by_flavor"]["portable"]:
-        tensorrt += " (nvidia flavor only)"
-    return [entry["name"], frameworks, entry["python"], entry["cuda"], entry["cudnn"], tensorrt]
+def _verdicts(entries: list[dict[str, Any]]) -> list[list[str]]:
+    rows = [[entry["name"], *hardware.verdict(entry["fit"])] for entry in entries]
+    return [["NAME", "VERDICT", "WHY"], *rows]
+
+
+def _versions(entries: list[dict[str, Any]]) -> list[list[str]]:
+    rows = [["NAME", "FRAMEWORK", "PYTHON", "CUDA", "CUDNN", "TENSORRT"]]
+    for entry in entries:
+        frameworks = ", ".join(f"{key} {version}" for key, version in entry["frameworks"].items())
+        tensorrt = entry["tensorrt"] or "none"
+        if entry["tensorrt"] and not entry["tensorrt_by_flavor"]["portable"]:
+            tensorrt += " (nvidia flavor only)"
+        rows.append([entry["name"], frameworks, entry["python"], entry["cuda"], entry["cudnn"], tensorrt])
+    return rows

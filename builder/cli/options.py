@@ -12,12 +12,20 @@ from builder.gpus.selection import parse_selection
 from builder.host.repository import REPOSITORY_PART
 from builder.support.errors import BadInput
 
+REPOSITORY = rf"(?:[\w.-]+:\d+/)?{REPOSITORY_PART}(?:/{REPOSITORY_PART})*"
+LONGEST_REPOSITORY = 200
+FLAVOR = click.Choice(FLAVORS, case_sensitive=False)
+
 
 def _repository(context: click.Context, option: click.Parameter, name: str) -> str:
-    if len(name) > 200 or not re.fullmatch(rf"(?:[\w.-]+:\d+/)?{REPOSITORY_PART}(?:/{REPOSITORY_PART})*", name):
-        remedy = "Use lower case and no tag, as in `builder` or `ghcr.io/team/gpu`."
-        raise BadInput(f"{name[:80]!r} is not a repository name", remedy)
+    if len(name) > LONGEST_REPOSITORY or not re.fullmatch(REPOSITORY, name):
+        fix = "Use lower case and no tag, as in `builder` or `ghcr.io/team/gpu`."
+        raise BadInput(f"{name[:80]!r} is not a repository name", fix)
     return name
+
+
+def _default_backend() -> str:
+    return "sdk" if os.environ.get("DOCKER_BUILDKIT") == "0" else "auto"
 
 
 def _none_if_auto(context: click.Context, option: click.Parameter, value: str) -> str | None:
@@ -25,6 +33,12 @@ def _none_if_auto(context: click.Context, option: click.Parameter, value: str) -
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+# For the commands that always print JSON.
+always_json = click.option("--json", is_flag=True, hidden=True, expose_value=False)
+locked = click.option(
+    "--locked", is_flag=True, help="Fail with status 2 if a lock is missing or stale. Resolve nothing."
+)
+pull = click.option("--pull/--no-pull", default=True, help="--no-pull contacts no container registry.")
 repository = click.option(
     "--repository",
     default="builder",
@@ -40,37 +54,40 @@ flavor_or_auto = click.option(
     default="auto",
     show_default=True,
     callback=_none_if_auto,
-    help="auto is nvidia where that is to be had, and else portable.",
+    help="auto takes nvidia where that can be had, and else portable.",
 )
 backend = click.option(
     "--backend",
     type=click.Choice(["auto", *BACKENDS], case_sensitive=False),
-    default=lambda: "sdk" if os.environ.get("DOCKER_BUILDKIT") == "0" else "auto",
+    default=_default_backend,
     envvar="BUILDER_BACKEND",
     show_envvar=True,
     callback=_none_if_auto,
-    help="auto is BuildKit where the host has buildx, and else the SDK's builder.",
+    help="auto takes BuildKit where the host has buildx, and else the SDK's builder.",
 )
 gpus = click.option(
     "--gpus",
     default="all",
     show_default=True,
     callback=lambda context, option, value: parse_selection(value),
-    help="As for docker run: all, a count, or device=0,1.",
+    help="Which GPUs to use, as for docker run: all, a count, or device=0,1.",
 )
 variant = click.option(
     "--variant",
     type=click.Choice(VARIANTS, case_sensitive=False),
     default="runtime",
     show_default=True,
-    help="devel adds nvcc and headers, and jupyter JupyterLab.",
+    help="devel adds nvcc and headers. jupyter adds JupyterLab.",
 )
-flavor = click.option("--flavor", type=click.Choice(FLAVORS, case_sensitive=False), required=True)
+flavor = click.option("--flavor", type=FLAVOR, required=True, help="The flavor of the image.")
 registry = click.option(
     "--registry",
     envvar="BUILDER_REGISTRY",
     show_envvar=True,
-    help="Such as ghcr.io/team/gpu. By default, `registry` under [tool.builder] in pyproject.toml.",
+    help=(
+        "Where images are published, such as ghcr.io/team/gpu. "
+        "By default, `registry` under [tool.builder] in pyproject.toml."
+    ),
 )
 
 
@@ -89,5 +106,8 @@ mark = click.option(
     help="Push only the immutable tag, ending in this word.",
 )
 digest = partial(
-    click.option, "--digest", callback=_matching(r"sha256:[0-9a-f]{64}", "sha256: and 64 digits"), help="As pushed."
+    click.option,
+    "--digest",
+    callback=_matching(r"sha256:[0-9a-f]{64}", "sha256: and 64 digits"),
+    help="The digest that `push` or `publish` printed.",
 )

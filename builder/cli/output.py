@@ -5,8 +5,26 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import click
+
+COLUMN_GAP = 2
+NARROWEST_COLUMN = 30
+
+
+@dataclass
+class Invocation:
+    """One run of a command. With --json it prints exactly one JSON value: its result, or else its error."""
+
+    wants_json: bool = False
+    has_printed_json: bool = False
+
+    @classmethod
+    def of(cls, arguments: Sequence[str]) -> "Invocation":
+        """Look for --json in the arguments themselves, since an error may come before click has parsed them."""
+        own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+        return cls(wants_json="--json" in own)
 
 
 def say(text: str) -> None:
@@ -15,16 +33,34 @@ def say(text: str) -> None:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
+    click.get_current_context().ensure_object(Invocation).has_printed_json = True
+
+
+def print_list(heading: str, items: Sequence[object], err: bool = False) -> None:
+    click.echo("\n  ".join([heading, *map(str, items)]), err=err)
+
+
+def gigabytes(size: int) -> str:
+    return f"{size / 1e9:.2f} GB"
 
 
 def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
-    """The last column wraps on a terminal. In a pipe it does not, so that grep sees whole lines."""
-    widths = [max(len(click.unstyle(cell)) for cell in column) + 2 for column in zip(*rows, strict=True)][:-1]
+    """Print aligned columns. The last wraps on a terminal, but not in a pipe, so that grep sees whole lines."""
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(_width, column)) + COLUMN_GAP for column in columns[:-1]]
     margin = len(indent) + sum(widths)
-    room = max(shutil.get_terminal_size().columns - margin, 30) if sys.stdout.isatty() else sys.maxsize
+    room = sys.maxsize
+    if sys.stdout.isatty():
+        room = max(shutil.get_terminal_size().columns - margin, NARROWEST_COLUMN)
+
     for *cells, last in rows:
-        start = "".join(
-            cell + " " * (width - len(click.unstyle(cell))) for cell, width in zip(cells, widths, strict=True)
-        )
-        lines = [part for line in last.splitlines() for part in textwrap.wrap(line, room, break_on_hyphens=False)]
-        click.echo((indent + start + ("\n" + " " * margin).join(lines)).rstrip())
+        padded = [cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True)]
+        lines = []
+        for line in last.splitlines():
+            lines += textwrap.wrap(line, room, break_on_hyphens=False)
+        line_break = "\n" + " " * margin
+        click.echo((indent + "".join(padded) + line_break.join(lines)).rstrip())
+
+
+def _width(cell: str) -> int:
+    return len(click.unstyle(cell))

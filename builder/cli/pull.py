@@ -1,14 +1,10 @@
 import click
 
-from builder.catalog.choices import FLAVORS, Flavor, Variant
-from builder.catalog.images import find
+from builder.catalog.choices import Flavor, Variant, flavors_for
 from builder.cli import options
-from builder.cli.output import print_json, say
-from builder.engine.connection import connect
-from builder.host.logs import open_progress
+from builder.cli.output import gigabytes, print_json, say
 from builder.host.repository import require_registry
-from builder.workflows.locks import locked
-from builder.workflows.transfer import fetch
+from builder.workflows.pull import PullOptions, pull
 
 
 @click.command("pull")
@@ -18,6 +14,7 @@ from builder.workflows.transfer import fetch
 @options.variant
 @options.digest(required=False)
 @options.repository
+@options.locked
 @options.as_json
 def command(
     names: tuple[str, ...],
@@ -26,18 +23,14 @@ def command(
     variant: Variant,
     digest: str | None,
     repository: str,
+    locked: bool,
     as_json: bool,
 ) -> None:
     """Fetch prebuilt images for `run` and `test`, if their labels match their locks."""
-    registry, flavors = require_registry(registry), [flavor] if flavor else FLAVORS
-    locks = {image: locked(image, say, variant) for image in find(names)}
-    results = []
-    with connect() as engine:
-        for image, lock in locks.items():
-            with open_progress(image.name) as progress:
-                tag, found = fetch(engine, image, lock, flavors, registry, repository, digest, progress)
-            results.append({"name": image.name, "flavor": found.labels["builder.flavor"], "tag": tag, "id": found.id})
-            if not as_json:
-                click.echo(f"Pulled {tag}, {found.size / 1e9:.2f} GB")
+    chosen = PullOptions(require_registry(registry), repository, flavors_for(flavor), digest)
+    pulls = pull(names, variant, chosen, locked, say)
     if as_json:
-        print_json(results)
+        print_json([{"name": each.name, "flavor": each.flavor, "tag": each.tag, "id": each.image.id} for each in pulls])
+        return
+    for pulled in pulls:
+        click.echo(f"Pulled {pulled.tag}, {gigabytes(pulled.image.size)}")

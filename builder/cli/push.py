@@ -2,15 +2,11 @@ from dataclasses import asdict
 
 import click
 
-from builder.catalog.choices import FLAVORS, Flavor, Variant
-from builder.catalog.images import find
+from builder.catalog.choices import Flavor, Variant, flavors_for
 from builder.cli import options
-from builder.cli.output import print_json, say
-from builder.engine.connection import connect
-from builder.host.logs import open_progress
+from builder.cli.output import print_json, print_list, say
 from builder.host.repository import require_registry
-from builder.workflows.locks import locked
-from builder.workflows.transfer import checked_build, publish
+from builder.workflows.push import Destination, push
 
 
 @click.command("push")
@@ -20,6 +16,7 @@ from builder.workflows.transfer import checked_build, publish
 @options.variant
 @options.mark
 @options.repository
+@options.locked
 @options.as_json
 def command(
     names: tuple[str, ...],
@@ -28,21 +25,14 @@ def command(
     variant: Variant,
     mark: str | None,
     repository: str,
+    locked: bool,
     as_json: bool,
 ) -> None:
     """Publish built images that have passed their checks."""
-    registry = require_registry(registry)
-    locks = {image: locked(image, say, variant) for image in find(names)}
-    results = []
-    with connect() as engine:
-        builds = {
-            each: checked_build(engine, each, locks[each], [flavor] if flavor else FLAVORS, repository)
-            for each in locks
-        }
-        for image, built in builds.items():
-            with open_progress(image.name) as progress:
-                results.append(done := publish(engine, image, locks[image], built, registry, mark, progress))
-            if not as_json:
-                click.echo("\n  ".join([f"Pushed {registry}@{done.digest}", *done.tags]))
+    destination = Destination(require_registry(registry), mark)
+    pushes = push(names, flavors_for(flavor), variant, repository, destination, locked, say)
     if as_json:
-        print_json(list(map(asdict, results)))
+        print_json([asdict(published) for published in pushes])
+        return
+    for published in pushes:
+        print_list(f"Pushed {published.repository}@{published.digest}", published.tags)

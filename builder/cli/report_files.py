@@ -14,7 +14,8 @@ def junit(subject: str, report: Report) -> str:
     counts = {"tests": len(report.checks), "failures": len(report.failed), "errors": 0, "skipped": skipped}
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", {key: str(count) for key, count in counts.items()}, name="builder")
-    SubElement(SubElement(suite, "properties"), "property", name="subject", value=subject)
+    properties = SubElement(suite, "properties")
+    SubElement(properties, "property", name="subject", value=subject)
     for check in report.checks:
         case = SubElement(suite, "testcase", classname=check.proof, name=check.id)
         if check.status == "passed":
@@ -27,7 +28,8 @@ def junit(subject: str, report: Report) -> str:
 
 
 def markdown(subject: str, report: Report) -> str:
-    lines = [f"### {_text(subject)}: {report.tally}", "", "| Proof | Check | Result | Detail |", "| --- " * 4 + "|"]
+    lines = [f"### {_text(subject)}: {report.tally}", ""]
+    lines += ["| Proof | Check | Result | Detail |", "| --- | --- | --- | --- |"]
     for check in folded(report.checks):
         result = "**failed**" if check.status == "failed" else check.result
         lines.append(f"| {check.proof} | {_text(check.id)} | {result} | {_text(check.detail)} |")
@@ -35,5 +37,5 @@ def markdown(subject: str, report: Report) -> str:
 
 
 def _text(text: str) -> str:
-    """An image's output must not become a link, a tag or a cell."""
+    """Escape the text, since an image's output must not become a link, a tag or a cell."""
     return "<br>".join(re.sub(r"[\\`*_\[\]<>|&~$@]", r"\\\g<0>", line) for line in text.splitlines())

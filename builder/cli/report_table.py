@@ -1,7 +1,9 @@
 """A report as a table that is read at a glance."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 import click
 
@@ -12,38 +14,60 @@ COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow", "warning": "
 
 
 def print_report(report: Report) -> None:
-    rows, proof = [], None
+    rows = [["PROOF", "CHECK", "RESULT", "DETAIL"]]
+    last_proof = None
     for check in folded(report.checks):
-        result = click.style(check.result.upper() if check.status == "failed" else check.result, COLOURS[check.result])
-        rows.append([check.proof if check.proof != proof else "", check.id, result, check.detail])
-        proof = check.proof
-    print_table([["PROOF", "CHECK", "RESULT", "DETAIL"], *rows])
+        proof = "" if check.proof == last_proof else check.proof
+        result = "FAILED" if check.status == "failed" else check.result
+        rows.append([proof, check.id, click.style(result, COLOURS[check.result]), check.detail])
+        last_proof = check.proof
+    print_table(rows)
     click.echo(report.tally)
 
 
-def folded(checks: tuple[Check, ...]) -> list[Check]:
-    """The libraries that pass share one row, as does the work. So do the cases that are skipped for one reason."""
+class _Group(NamedTuple):
+    """The check `cpu:fft@torch` is a case of the group with the prefix `cpu:` and the suffix `@torch`."""
+
+    prefix: str
+    suffix: str
+
+
+def folded(checks: Sequence[Check]) -> list[Check]:
+    """Return a row for each check, but only one for the cases of a check that have nothing special to say."""
     rows = []
-    for (kind, framework), group in groupby(checks, _kind):
-        cases = list(group)
-        if kind not in ("library:", "cpu:", "execution:"):
+    for group, cases in groupby(checks, _group_of):
+        if group.prefix == "library:":
+            rows += _folded_libraries(list(cases), group)
+        elif group.prefix in ("cpu:", "execution:"):
+            rows += _folded_work(list(cases), group)
+        else:
             rows += cases
-            continue
-        passed = [check for check in cases if check.status == "passed"]
-        others = [check for check in cases if check.status != "passed"]
-        if kind == "library:":
-            detail = f"{len(passed)} load, with no wrong version"
-            rows += [replace(check, id=f"libraries{framework}", detail=detail) for check in passed[:1]]
-            rows += [replace(check, id=f"library{framework}") for check in others]
-            continue
-        names = ", ".join(check.id.removeprefix(kind).removesuffix(framework) for check in passed)
-        if kind != "execution:":
-            rows += [replace(each, id=kind[:-1] + framework, detail=f"{names} are right") for each in passed[:1]]
-        is_one_reason = len(others) > 1 and len({check.detail for check in others}) == 1
-        rows += [replace(others[0], id=f"{kind}*{framework}")] if is_one_reason else others
     return rows
 
 
-def _kind(check: Check) -> tuple[str, str]:
+def _group_of(check: Check) -> _Group:
     name, at, framework = check.id.partition("@")
-    return "".join(name.partition(":")[:2]), at + framework
+    kind, colon, _case = name.partition(":")
+    return _Group(kind + colon, at + framework)
+
+
+def _folded_libraries(cases: list[Check], group: _Group) -> list[Check]:
+    rows = []
+    if passed := [check for check in cases if check.status == "passed"]:
+        detail = f"{len(passed)} load, with no wrong version"
+        rows.append(replace(passed[0], id=f"libraries{group.suffix}", detail=detail))
+    return rows + [replace(check, id=f"library{group.suffix}") for check in cases if check.status != "passed"]
+
+
+def _folded_work(cases: list[Check], group: _Group) -> list[Check]:
+    passed = [check for check in cases if check.status == "passed"]
+    others = [check for check in cases if check.status != "passed"]
+    rows = []
+    # What passed on the GPU is already named by the check `execution`.
+    if passed and group.prefix == "cpu:":
+        names = ", ".join(check.id.removeprefix(group.prefix).removesuffix(group.suffix) for check in passed)
+        rows.append(replace(passed[0], id=f"cpu{group.suffix}", detail=f"{names} are right"))
+    reasons = {check.detail for check in others}
+    if len(others) > 1 and len(reasons) == 1:
+        return [*rows, replace(others[0], id=f"{group.prefix}*{group.suffix}")]
+    return rows + others

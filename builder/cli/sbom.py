@@ -4,9 +4,9 @@ import click
 
 from builder.catalog.choices import Flavor, Variant
 from builder.cli import options
-from builder.cli.test import subject_of
 from builder.support.files import write_text
-from builder.workflows.sbom import sbom
+from builder.workflows.sbom import sbom_of
+from builder.workflows.targets import TargetRequest
 
 
 @click.command("sbom")
@@ -14,12 +14,11 @@ from builder.workflows.sbom import sbom
 @options.flavor_or_auto
 @options.variant
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write it to this file.")
-@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+@options.always_json
 @options.repository
 def command(target: str, flavor: Flavor | None, variant: Variant, output: Path | None, repository: str) -> None:
     """Print what is in a built image, as CycloneDX. TARGET is a NAME, or a local image."""
-    with subject_of(target, None, flavor, repository, variant) as (name, subject):
-        text = sbom(name, subject)
+    text = sbom_of(TargetRequest(target, None, repository, flavor, variant))
     if output:
         write_text(output, text + "\n")
     else:

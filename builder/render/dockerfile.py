@@ -125,10 +125,7 @@ def _driver_stub(lock: Lock) -> DriverStub | None:
 
 
 def dockerfile(name: str, lock: Lock, flavor: Flavor, indexes: Sequence[str] = ()) -> str:
-    if lock.devel and getattr(lock.devel, flavor) is None:
-        other = next(each for each in FLAVORS if each != flavor)
-        remedy = f"Use `--flavor {other}`." if getattr(lock.devel, other) is not None else "Nor has the other flavor."
-        raise BadInput(f"the {flavor} flavor has no nvcc for CUDA {lock.stack.cuda}, so no devel variant", remedy)
+    require_flavor(lock, flavor)
     return _templates.get_template(f"{flavor}.Dockerfile.j2").render(
         name=name,
         flavor=flavor,
@@ -149,3 +146,11 @@ def dockerfile(name: str, lock: Lock, flavor: Flavor, indexes: Sequence[str] = (
         base_needs_indexes=any("+" in version for version in lock.spec.frameworks.values()),
         debian_image=DEBIAN_IMAGE,
     )
+
+
+def require_flavor(lock: Lock, flavor: Flavor) -> None:
+    """Raise if the lock's variant cannot be built in this flavor."""
+    if lock.devel and getattr(lock.devel, flavor) is None:
+        other = next(each for each in FLAVORS if each != flavor)
+        remedy = f"Use `--flavor {other}`." if getattr(lock.devel, other) is not None else "Nor has the other flavor."
+        raise BadInput(f"the {flavor} flavor has no nvcc for CUDA {lock.stack.cuda}, so no devel variant", remedy)

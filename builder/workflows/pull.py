@@ -78,7 +78,8 @@ def _pull_if_present(engine: Engine, reference: str, progress: Progress) -> Loca
         return None
     except ImageUnavailable as error:
         # Its own advice is about base images.
-        raise ImageUnavailable(error.summary, "Check the registry's name, and that it is running.") from None
+        fix = "Check the registry's name, and that it is running."
+        raise ImageUnavailable(error.summary, fix, code=error.code) from None
     found = engine.image(reference)
     if not found:
         raise Unavailable("the image was removed as soon as it was pulled", "Pull again, with no prune running.")

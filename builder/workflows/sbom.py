@@ -13,6 +13,7 @@ from packageurl import PackageURL
 
 from builder.suites.inspection import CheckOptions, inspect
 from builder.suites.targets import CheckTarget
+from builder.workflows.targets import TargetRequest, open_target
 
 
 def sbom(name: str, subject: CheckTarget) -> str:
@@ -50,3 +51,8 @@ def _library(found: Mapping[str, Any], told: Mapping[str, str | None]) -> Compon
         hashes=[HashType(alg=HashAlgorithm.SHA_256, content=found["sha256"])],
         properties=[Property(name="builder:path", value=found["path"])],
     )
+
+
+def sbom_of(request: TargetRequest) -> str:
+    with open_target(request) as (name, target):
+        return sbom(name, target)
