@@ -19,7 +19,7 @@ from measure import BUILDER, Run, heading, median_seconds, row, run
 from builder.catalog.stack import DEBIAN_IMAGE
 from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.buildkit import find_buildx
-from builder.engine.connection import Engine
+from builder.engine.connection import connect
 from builder.host.network import NetworkSettings
 
 HERE = Path(__file__).parent
@@ -27,6 +27,11 @@ FIRST, SECOND = "tf-2.8-cuda11.2", "tf-2.9-cuda11.2"
 # The base is on the engine under this mirror's name, so nothing asks for it.
 MIRROR, REPOSITORY = "benchmark.invalid", "builder-benchmark"
 client = docker.from_env(timeout=900)
+
+
+def used_bytes() -> int:
+    with connect() as engine:
+        return engine.storage.used_bytes()
 
 
 @contextmanager
@@ -73,11 +78,11 @@ def cases(backend: str, folder: Path, plain: Run, plain_size: int) -> None:
     show(f"{backend}: its size", json.loads(cold.output)[0]["size"] / 1e9, plain_size / 1e9, "GB")
     show(f"{backend}: its downloads", cold.fetched / 1e9, plain.fetched / 1e9, "GB")
 
-    before = Engine(client.api).storage.used_bytes()
+    before = used_bytes()
     timed(f"`{SECOND}` after it", second := run(*build, SECOND, "--no-test", env=settings))
     show(
         f"{backend}: the disk that it adds",
-        (Engine(client.api).storage.used_bytes() - before) / 1e9,
+        (used_bytes() - before) / 1e9,
         plain_size / 1e9,
         "GB",
     )

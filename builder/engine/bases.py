@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import docker
-
 from builder.catalog.stack import DEBIAN_IMAGE
+from builder.engine.api import Api
 from builder.engine.bootstrap import bootstrap
 from builder.engine.client import local_image
 from builder.engine.pull import ImageUnavailable, pull
@@ -17,13 +16,15 @@ BOOTSTRAPPED_DEBIAN = "builder-debian:12"
 
 @dataclass(frozen=True)
 class Bases:
-    api: docker.APIClient
+    """Each method returns the name under which the engine has the base."""
+
+    api: Api
     network: NetworkSettings
     progress: Progress
     may_pull: bool
 
     def get(self, name: str) -> str:
-        """The local name of a Docker Hub image."""
+        """Find an image of Docker Hub's on the engine, or else pull it."""
         reference = self._mirrored(name)
         if present := self._first_present(reference, name):
             return present
@@ -32,7 +33,8 @@ class Bases:
                 f"{reference} is not on this engine, and --no-pull is set",
                 "Pull it, or use `--flavor portable`.",
             )
-        with self.progress.step(title := f"Pull {reference}"):
+        title = f"Pull {reference}"
+        with self.progress.step(title):
             try:
                 pull(self.api, reference, self.progress.line)
             except ImageUnavailable as unavailable:
@@ -42,6 +44,7 @@ class Bases:
         return reference
 
     def debian(self) -> str:
+        """Find or pull Debian, or else make it from its packages."""
         if present := self._first_present(self._mirrored(DEBIAN_IMAGE), DEBIAN_IMAGE, BOOTSTRAPPED_DEBIAN):
             return present
         try:
@@ -58,6 +61,7 @@ class Bases:
 
     def _first_present(self, *references: str) -> str | None:
         for reference in references:
-            if (image := local_image(self.api, reference)) and image.architecture == "amd64":
+            image = local_image(self.api, reference)
+            if image and image.architecture == "amd64":
                 return reference
         return None

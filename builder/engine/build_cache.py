@@ -4,47 +4,66 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import docker
+from builder.engine.api import Api
 
 Record = Mapping[str, Any]
 
 # Every RUN of builder's begins with one of its scripts.
-OURS = r"mount / from exec (/bin/sh -c )?/opt/builder/"
+OWN_RUN = r"mount / from exec (/bin/sh -c )?/opt/builder/"
 # These say nothing of their owner, so they belong to the RUN that they lie under or on.
 NAMELESS = r"fileop target|\[[^\]]*\] (COPY|WORKDIR) |from local|pulled from"
 
 
-def remove_record(api: docker.APIClient, key: str) -> bool:
-    """False for one that is in use, or that an image holds."""
-    only: Any = {"id": key}
-    return bool(api.prune_builds(filters=only).get("CachesDeleted"))
+def own_records_on(api: Api) -> list[Record]:
+    return own_records(api.df().get("BuildCache") or [])
 
 
-def release_removed_images(api: docker.APIClient) -> None:
-    """BuildKit holds on to their layers. The stages that fetch Python are small, and stay."""
-    for record in own_records(api.df().get("BuildCache") or []):
+def remove_record(api: Api, record_id: str) -> bool:
+    """Remove one record. Return False if the engine keeps it, since it is in use or an image holds it."""
+    # The SDK's types lack this filter.
+    filters: Any = {"id": record_id}
+    return bool(api.prune_builds(filters=filters).get("CachesDeleted"))
+
+
+def release_removed_images(api: Api) -> None:
+    """Remove builder's records that no image shares. The stages that fetch Python are small, and stay."""
+    for record in own_records_on(api):
         if not record["Shared"] and "install_python.py" not in record["Description"]:
             remove_record(api, record["ID"])
 
 
 def own_records(records: Sequence[Record]) -> list[Record]:
-    """Each comes before the one that it is built on. What another's step is built on is left out."""
+    """Return builder's records, each before the one that it is built on, without those that another's step needs."""
     by_id = {record["ID"]: record for record in records}
-    lineage = {key: _lineage(key, by_id) for key in by_id}
+    lineages = {record_id: _lineage(record_id, by_id) for record_id in by_id}
+    own_runs = _ids_described_as(OWN_RUN, records)
+    candidates = own_runs | _ids_described_as(NAMELESS, records)
 
-    def says(pattern: str, key: str) -> bool:
-        return bool(re.match(pattern, by_id[key].get("Description", "")))
+    ours: set[str] = set()
+    for record_id in candidates:
+        lineage = lineages[record_id]
+        if own_runs.intersection(lineage):
+            ours |= candidates.intersection(lineage)
 
-    runs = {key for key in by_id if says(OURS, key)}
-    on_top = {key for key in by_id if runs & set(lineage[key]) and says(f"{OURS}|{NAMELESS}", key)}
-    ours = {key for top in on_top for key in lineage[top] if says(f"{OURS}|{NAMELESS}", key)}
-    needed = {key for other in by_id.keys() - ours for key in lineage[other]}
-    return [by_id[key] for key in sorted(ours - needed, key=lambda key: -len(lineage[key]))]
+    needed_by_others: set[str] = set()
+    for record_id in by_id.keys() - ours:
+        needed_by_others.update(lineages[record_id])
+
+    deepest_first = sorted(ours - needed_by_others, key=lambda record_id: len(lineages[record_id]), reverse=True)
+    return [by_id[record_id] for record_id in deepest_first]
 
 
-def _lineage(key: str, by_id: Mapping[str, Record]) -> list[str]:
-    """Itself, and all that it is built on."""
-    record = by_id[key]
+def _ids_described_as(pattern: str, records: Sequence[Record]) -> set[str]:
+    return {record["ID"] for record in records if re.match(pattern, record.get("Description", ""))}
+
+
+def _lineage(record_id: str, by_id: Mapping[str, Record]) -> list[str]:
+    """Return this id, and those of all the records that it is built on."""
+    record = by_id[record_id]
     # The key depends on the engine, and some write it with a space.
     parents = record.get("Parents") or record.get(" Parents") or [record.get("Parent")]
-    return [key, *(each for parent in parents if parent in by_id for each in _lineage(parent, by_id))]
+    lineage = [record_id]
+    for parent in parents:
+        if parent in by_id:
+            lineage += _lineage(parent, by_id)
+    return lineage

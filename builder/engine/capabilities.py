@@ -3,16 +3,17 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
-
-import docker
 
 from builder.catalog.choices import Store
 
 FIRST_PODMAN_WITH_CDI_REQUESTS = (5, 4)
 FIRST_DOCKER_WITH_CDI_FOR_GPUS = (29, 2)
 FIRST_ROOTLESS_DOCKER_ON_THE_HOSTS_NETWORK = (29, 5)
+
+CONTAINERD_STATUS = ["driver-type", "io.containerd.snapshotter.v1"]
+# The SDK's names for a socket and a named pipe, and TCP on loopback.
+LOCAL_URL = r"http\+docker://local|https?://(localhost|127\.)"
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,16 @@ class Capabilities:
     def read(cls, version: Mapping[str, Any], info: Mapping[str, Any], base_url: str) -> "Capabilities":
         """Read the engine's answers to /version and /info."""
         is_podman = any(each.get("Name") == "Podman Engine" for each in version.get("Components") or ())
-        security = [option.partition(",")[0] for option in info.get("SecurityOptions") or ()]
-        store: Store = "podman" if is_podman else "classic"
-        if ["driver-type", "io.containerd.snapshotter.v1"] in (info.get("DriverStatus") or ()):
-            store = "containerd"
+        # Each is written as "name=seccomp,profile=builtin".
+        security = [option.split(",")[0] for option in info.get("SecurityOptions") or ()]
         return cls(
             product="Podman" if is_podman else "Docker",
             version=version.get("Version", ""),
             architecture=version.get("Arch", ""),
-            store=store,
+            store=_store(is_podman, info),
             kernel=info.get("KernelVersion", ""),
             runtimes=tuple(info.get("Runtimes") or ()),
-            is_remote=not re.match(r"http\+docker://local|https?://(localhost|127\.)", base_url),
+            is_remote=not re.match(LOCAL_URL, base_url),
             is_rootless="name=rootless" in security,
             is_desktop="Docker Desktop" in info.get("OperatingSystem", ""),
             is_snap="/snap/" in info.get("DockerRootDir", ""),
@@ -63,7 +62,9 @@ class Capabilities:
     @property
     def can_use_cdi(self) -> bool:
         """Whether a request for GPUs through its API can be met from a CDI specification."""
-        return self._release >= (FIRST_PODMAN_WITH_CDI_REQUESTS if self.is_podman else FIRST_DOCKER_WITH_CDI_FOR_GPUS)
+        if self.is_podman:
+            return self._release >= FIRST_PODMAN_WITH_CDI_REQUESTS
+        return self._release >= FIRST_DOCKER_WITH_CDI_FOR_GPUS
 
     @property
     def why_no_gpu(self) -> str | None:
@@ -87,10 +88,12 @@ class Capabilities:
 
     @property
     def _release(self) -> tuple[int, ...]:
-        # Distributions add to it, as in 20.10.24+dfsg1.
-        return tuple(map(int, re.findall(r"\d+", self.version)[:2]))
+        """The major and minor version. Distributions add to it, as in 20.10.24+dfsg1."""
+        numbers = re.findall(r"\d+", self.version)
+        return tuple(int(number) for number in numbers[:2])
 
 
-@cache
-def capabilities_of(api: docker.APIClient) -> Capabilities:
-    return Capabilities.read(api.version(), api.info(), api.base_url)
+def _store(is_podman: bool, info: Mapping[str, Any]) -> Store:
+    if CONTAINERD_STATUS in (info.get("DriverStatus") or ()):
+        return "containerd"
+    return "podman" if is_podman else "classic"

@@ -7,10 +7,11 @@ import docker
 
 from builder.catalog.choices import Backend
 from builder.engine import container, jit_cache, route
+from builder.engine.api import Api, open_api
 from builder.engine.bases import Bases
 from builder.engine.build import build_image
-from builder.engine.capabilities import Capabilities, capabilities_of
-from builder.engine.client import LocalImage, local_image, open_api, tag_image
+from builder.engine.capabilities import Capabilities
+from builder.engine.client import LocalImage, local_image, tag_image
 from builder.engine.container import Container
 from builder.engine.launch import Client
 from builder.engine.pull import pull
@@ -25,13 +26,13 @@ from builder.support.progress import Progress
 class Engine:
     """Docker or Podman. Nothing outside this package gets the SDK's client."""
 
-    def __init__(self, api: docker.APIClient) -> None:
+    def __init__(self, api: Api) -> None:
         self._api = api
         self.storage = Storage(api)
 
     @property
     def capabilities(self) -> Capabilities:
-        return capabilities_of(self._api)
+        return self._api.capabilities
 
     def image(self, reference: str) -> LocalImage | None:
         """Return the image with this tag or id, or None if the engine does not have it."""
@@ -60,6 +61,7 @@ class Engine:
         route.check_exists(self._api, name)
 
     def needs_host_network(self, debian_image: str, network: NetworkSettings) -> bool:
+        """Return whether a build reaches more servers from the host's network than from the default one."""
         return route.needs_host_network(self._api, debian_image, network)
 
     def build(self, request: BuildRequest, backend: Backend | None, progress: Progress) -> str:

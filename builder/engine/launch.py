@@ -8,10 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import docker
-
 from builder.engine import jit_cache, podman
-from builder.engine.capabilities import capabilities_of
+from builder.engine.api import Api
 from builder.engine.gpu_request import cdi_names
 from builder.gpus.selection import Selection
 
@@ -56,12 +54,12 @@ class Client:
     has_selinux: bool = False
 
     @classmethod
-    def of(cls, api: docker.APIClient, image: str | None) -> "Client":
-        """`image` is one on the engine, if there is one, with which Podman's init can be tried."""
-        engine = capabilities_of(api)
+    def of(cls, api: Api, image: str | None) -> "Client":
+        """Return the client for this engine. Podman's init is tried with the `image`, if there is one."""
+        engine = api.capabilities
         if not engine.is_podman:
             return cls(has_selinux=engine.has_selinux)
-        has_init = not image or podman.has_init(api, image)
+        has_init = podman.has_init(api, image) if image else True
         return cls(podman.client_program(), uses_cdi=True, has_init=has_init, has_selinux=engine.has_selinux)
 
     def run_line(self, tag: str, launch: Launch, command: Sequence[str]) -> list[str]:
@@ -99,7 +97,7 @@ class Client:
 
 
 def _user_options(user: str) -> list[str]:
-    """Return the options that run as this user, who unlike the image's own can write to the mounted cache."""
+    """Return the options that run as this user, with the caches in the mounted folder."""
     variables = jit_cache.environment(jit_cache.FOLDER) | jit_cache.compilers_environment(jit_cache.FOLDER)
     # The image does not know this user, and many packages ask for a name and a home.
     variables |= {"HOME": "/tmp", "USER": _callers_name()}

@@ -8,17 +8,18 @@ from contextlib import suppress
 from typing import IO, Any
 
 import docker
-from docker.utils.socket import NPIPE_ENDED, STDERR, STDOUT
+from docker.utils.socket import NPIPE_ENDED, STDOUT
 
-from builder.engine.client import url_of
+from builder.engine.api import Api
 
+# The stream that a frame belongs to, and its size.
 FRAME_HEADER = struct.Struct(">BxxxL")
 
 
-def output_of(api: docker.APIClient, execution: str) -> tuple[bytes, bytes]:
-    """Standard output and standard error. There is no time limit, as a command may be silent for an hour."""
+def output_of(api: Api, execution: str) -> tuple[bytes, bytes]:
+    """Return standard output and standard error. There is no time limit, as a command may be silent for an hour."""
     response: Any = api.post(
-        url_of(api, f"exec/{execution}/start"),
+        api.url_of(f"exec/{execution}/start"),
         json={"Detach": False, "Tty": False},
         headers={"Connection": "Upgrade", "Upgrade": "tcp"},
         stream=True,
@@ -34,11 +35,17 @@ def output_of(api: docker.APIClient, execution: str) -> tuple[bytes, bytes]:
 
 
 def _demultiplex(stream: IO[bytes]) -> tuple[bytes, bytes]:
-    received = {STDOUT: bytearray(), STDERR: bytearray()}
-    while len(header := _read(stream, FRAME_HEADER.size)) == FRAME_HEADER.size:
+    stdout = bytearray()
+    stderr = bytearray()
+    while True:
+        header = _read(stream, FRAME_HEADER.size)
+        if len(header) < FRAME_HEADER.size:
+            return bytes(stdout), bytes(stderr)
         kind, size = FRAME_HEADER.unpack(header)
-        received[STDOUT if kind == STDOUT else STDERR] += _read(stream, size)
-    return bytes(received[STDOUT]), bytes(received[STDERR])
+        if kind == STDOUT:
+            stdout += _read(stream, size)
+        else:
+            stderr += _read(stream, size)
 
 
 def _read(stream: IO[bytes], size: int) -> bytes:
@@ -48,6 +55,6 @@ def _read(stream: IO[bytes], size: int) -> bytes:
         raise docker.errors.DockerException from error
     except Exception as error:
         # A named pipe on Windows ends with an error of pywin32's own.
-        if error.args[:1] == (NPIPE_ENDED,):
+        if error.args and error.args[0] == NPIPE_ENDED:
             return b""
         raise

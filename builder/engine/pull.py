@@ -1,20 +1,24 @@
 """Pulls an image, and tells apart the reasons why that can fail."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 import docker
 
 from builder.diagnose.causes import causes
-from builder.engine.client import PLATFORM, refusal
-from builder.engine.login import how_to_log_in, login_for
+from builder.engine.api import Api
+from builder.engine.client import PLATFORM
+from builder.engine.events import describe, error_in
+from builder.engine.failures import refusal
+from builder.engine.login import login_for, refused_login, says_login_is_refused
 from builder.support.errors import BuilderError, Unavailable
 
-# "permission denied" is about a file or a socket.
-REFUSED = (
-    r"unauthorized|authentication required|(?<!permission )\bdenied\b|no basic auth|incorrect username"
-    r"|token\b.*\b40[13] "
+RATE_LIMIT = re.compile(r"toomanyrequests|too many requests|rate limit", re.IGNORECASE)
+NO_SUCH_TAG = re.compile(r"manifest unknown|manifest for .* not found|: not found$", re.IGNORECASE)
+NO_ANSWER = re.compile(
+    r"dial tcp|no such host|timeout|deadline exceeded|connection re(fused|set)|proxyconnect|\bEOF\b"
+    r"|unreachable|x509|forbidden|bad gateway|service unavailable",
+    re.IGNORECASE,
 )
 
 
@@ -26,9 +30,10 @@ class ImageAbsent(ImageUnavailable):
     """The registry answers, and does not have it."""
 
 
-def pull(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) -> None:
+def pull(api: Api, reference: str, on_line: Callable[[str], None]) -> None:
+    login = login_for(reference)
     try:
-        for event in api.pull(reference, stream=True, decode=True, platform=PLATFORM, auth_config=login_for(reference)):
+        for event in api.pull(reference, stream=True, decode=True, platform=PLATFORM, auth_config=login):
             if message := error_in(event):
                 raise pull_error(reference, message)
             on_line(describe(event))
@@ -36,40 +41,19 @@ def pull(api: docker.APIClient, reference: str, on_line: Callable[[str], None]) 
         raise pull_error(reference, str(error.explanation)) from None
 
 
-def error_in(event: Mapping[str, Any]) -> str | None:
-    message: str | None = event.get("error") or event.get("errorDetail", {}).get("message")
-    return message
-
-
-def describe(event: Mapping[str, Any]) -> str:
-    return " ".join(filter(None, [event.get("id"), event.get("status"), event.get("progress")]))
-
-
-def registry_error(reference: str, message: str) -> Unavailable | None:
-    """For what no second attempt would change."""
-    if re.search(REFUSED, message, re.IGNORECASE):
-        return Unavailable(
-            f"the registry refuses the credentials for {reference}", how_to_log_in(reference), details=[message]
-        )
-    return None
-
-
 def pull_error(reference: str, message: str) -> BuilderError:
-    def says(pattern: str) -> bool:
-        return bool(re.search(pattern, message, re.IGNORECASE))
-
-    mirror = str(causes()["base-image-deleted"].in_build)
-    if says(r"toomanyrequests|too many requests|rate limit"):
-        return Unavailable(
-            f"the registry's rate limit stops {reference}", f"Wait, or run `docker login`.\n{mirror}", details=[message]
-        )
-    if refused := registry_error(reference, message):
-        return refused
-    if says(r"manifest unknown|manifest for .* not found|: not found$"):
-        return ImageAbsent(f"{reference} is not in its registry, which deletes old tags", mirror)
-    if says(
-        r"dial tcp|no such host|timeout|deadline exceeded|connection re(fused|set)|proxyconnect|\bEOF\b"
-        r"|unreachable|x509|forbidden|bad gateway|service unavailable"
-    ):
-        return ImageUnavailable(f"no registry answers for {reference}", mirror, details=[message])
+    """Return the error for a pull that the engine ended with this message."""
+    use_a_mirror = causes()["base-image-deleted"].in_build
+    if RATE_LIMIT.search(message):
+        summary = f"the registry's rate limit stops {reference}"
+        remedy = f"Wait, or run `docker login`.\n{use_a_mirror}"
+        return Unavailable(summary, remedy, details=[message], code="download-refused")
+    if says_login_is_refused(message):
+        return refused_login(reference, message, code="download-refused")
+    if NO_SUCH_TAG.search(message):
+        summary = f"{reference} is not in its registry, which deletes old tags"
+        return ImageAbsent(summary, use_a_mirror, code="base-image-deleted")
+    if NO_ANSWER.search(message):
+        summary = f"no registry answers for {reference}"
+        return ImageUnavailable(summary, use_a_mirror, details=[message], code="download-failed")
     return refusal(message)

@@ -1,7 +1,7 @@
-"""What Docker's two builders share: the job, the titles of its steps, and the error for one that fails."""
+"""What the builders share: the request, the titles of its steps, and the error for a step that fails."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +9,22 @@ from builder.diagnose.explain import explain_failure
 from builder.support.errors import BuilderError, StepFailed
 
 LINES_KEPT = 400
+LINES_SHOWN = 12
+# Podman quotes the whole of a command that does not start.
+QUOTED_COMMAND = r"container for \[/bin/sh .*\]: "
+# The engine's message for a failed command only quotes it, pins and all.
+COMMAND_FAILED = r"returned a non-zero code|exit (code:|status) \d+$"
+
+
+@dataclass(frozen=True)
+class Instruction:
+    text: str
+    title: str | None
+    """The first comment of its paragraph."""
+
+    @property
+    def begins_stage(self) -> bool:
+        return self.text.startswith("FROM")
 
 
 @dataclass(frozen=True)
@@ -18,19 +34,40 @@ class BuildRequest:
     network: str | None = None
     use_cache: bool = True
     limits: tuple[str, ...] = ()
-    """Of its steps, each as NAME=SOFT:HARD. Only Podman takes them."""
+    """The ulimits of its steps, each as NAME=SOFT:HARD. Only Podman takes them."""
 
-    def instructions(self) -> Iterator[tuple[str, str]]:
-        """Each with its title, which is the first comment of its paragraph."""
-        for paragraph in str(self.context["Dockerfile"]).replace("\\\n", "").split("\n\n"):
+    def instructions(self) -> list[Instruction]:
+        """Return the Dockerfile's instructions, each on one line."""
+        dockerfile = str(self.context["Dockerfile"]).replace("\\\n", "")
+        instructions = []
+        for paragraph in dockerfile.split("\n\n"):
             lines = paragraph.strip().splitlines()
-            title = lines[0][2:] if lines and lines[0].startswith("# ") else ""
-            yield from ((line, title) for line in lines if not line.startswith("#"))
+            title = None
+            if lines and lines[0].startswith("# "):
+                title = lines[0].removeprefix("# ")
+            instructions += [Instruction(line, title) for line in lines if not line.startswith("#")]
+        return instructions
+
+    def stages(self) -> list[list[Instruction]]:
+        """Return the instructions of each stage, from its FROM on. The ARGs before the first belong to none."""
+        stages = []
+        for instruction in self.instructions():
+            if instruction.begins_stage:
+                stages.append([instruction])
+            elif stages:
+                stages[-1].append(instruction)
+        return stages
 
 
-def step_failure(title: str, output: Iterable[str], message: str) -> BuilderError:
-    # Podman quotes the whole of a command that does not start.
-    lines = [re.sub(r"container for \[/bin/sh .*\]: ", "container: ", line) for line in output if line.strip()]
-    # The engine's message for a failed command only quotes it, pins and all.
-    lines += [] if re.search(r"returned a non-zero code|exit (code:|status) \d+$", message) else [message]
-    return explain_failure(lines) or StepFailed(f"this build step failed: {title}", details=lines[-12:])
+def step_failure(title: str | None, output: Iterable[str], message: str) -> BuilderError:
+    """Return the error for a step that printed this output, and that the engine ended with this message."""
+    lines = [re.sub(QUOTED_COMMAND, "container: ", line) for line in output if line.strip()]
+    if not re.search(COMMAND_FAILED, message):
+        lines.append(message)
+    if known_cause := explain_failure(lines):
+        return known_cause
+    return StepFailed(
+        f"this build step failed: {title or 'the base'}",
+        "Correct what the step's output names, and build again.",
+        details=lines[-LINES_SHOWN:],
+    )

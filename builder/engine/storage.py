@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any
 
 import docker
 
 from builder.engine import build_cache, container, jit_cache
+from builder.engine.api import Api
 
-NOT_FOUND = 404
-CONFLICT = 409
+UNTAGGED = "<none>:<none>"
 
 
 class InUse(Exception):
@@ -26,14 +27,14 @@ class ListedImage:
 class Storage:
     """Each `remove_` method raises InUse, and does nothing where the thing is already gone."""
 
-    def __init__(self, api: docker.APIClient) -> None:
+    def __init__(self, api: Api) -> None:
         self._api = api
 
     def images(self) -> list[ListedImage]:
         """Return them newest first, so that each comes before those that it is built on."""
         found = []
         for image in sorted(self._api.images(), key=lambda image: image["Created"], reverse=True):
-            tags = [tag for tag in image.get("RepoTags") or () if tag != "<none>:<none>"]
+            tags = [tag for tag in image.get("RepoTags") or () if tag != UNTAGGED]
             found.append(ListedImage(image["Id"], tags, image.get("Labels") or {}))
         return found
 
@@ -43,27 +44,30 @@ class Storage:
 
     def own_cache_records(self) -> list[str]:
         """Return the ids of builder's steps in BuildKit's cache, in an order in which they can be removed."""
-        return [record["ID"] for record in build_cache.own_records(self._api.df().get("BuildCache") or [])]
+        return [record["ID"] for record in build_cache.own_records_on(self._api)]
 
     def own_volumes(self) -> list[str]:
         volumes = self._api.volumes().get("Volumes") or ()
         return [volume["Name"] for volume in volumes if volume["Name"] == jit_cache.VOLUME]
 
     def used_bytes(self) -> int:
-        usage: Any = self._api.df()
-        cached = sum(record["Size"] for record in usage.get("BuildCache") or () if not record["Shared"])
-        return int((usage.get("LayersSize") or 0) + cached)
+        """Return the size of all images and of the build cache, with what they share counted once."""
+        usage = self._api.df()
+        in_images = usage.get("LayersSize") or 0
+        records = usage.get("BuildCache") or []
+        in_cache_only = sum(record["Size"] for record in records if not record["Shared"])
+        return int(in_images + in_cache_only)
 
     def remove_image(self, reference: str) -> list[str]:
         """Remove a tag or an untagged image, and return the ids of the images and layers that went with it."""
-        changes = _removing(self._api.remove_image, reference) or ()
+        changes = _remove_if_present(self._api.remove_image, reference) or ()
         return [change["Deleted"] for change in changes if "Deleted" in change]
 
     def remove_container(self, name: str) -> None:
         container.remove(self._api, name)
 
     def remove_volume(self, name: str) -> None:
-        _removing(self._api.remove_volume, name)
+        _remove_if_present(self._api.remove_volume, name)
 
     def remove_cache_record(self, record_id: str) -> None:
         if not build_cache.remove_record(self._api, record_id):
@@ -74,12 +78,13 @@ class Storage:
         build_cache.release_removed_images(self._api)
 
 
-def _removing(remove: Callable[[str], Any], name: str) -> Any:
+def _remove_if_present(remove: Callable[[str], Any], name: str) -> Any:
+    """Return the engine's answer to the removal, or None if the thing is already gone."""
     try:
         return remove(name)
     except docker.errors.APIError as error:
-        if error.status_code == CONFLICT:
+        if error.status_code == HTTPStatus.CONFLICT:
             raise InUse(name) from None
-        if error.status_code != NOT_FOUND:
+        if error.status_code != HTTPStatus.NOT_FOUND:
             raise
         return None

@@ -1,6 +1,7 @@
 import docker
 import pytest
 
+from builder.engine.api import TIMEOUT, Api, negotiated_api
 from builder.engine.bases import Bases
 from builder.host.network import NetworkSettings
 from tests.command import REPOSITORY, TF28, TF214
@@ -16,6 +17,8 @@ def client(buildx):
         client = docker.from_env(timeout=900)
     except docker.errors.DockerException as error:
         pytest.skip(f"no Docker engine: {error}")
+    # So that tests can hand it to builder's own functions.
+    client.api = negotiated_api()
     yield client
     # The layers stay as cache, which makes the next run quick.
     for image in client.images.list(REPOSITORY):
@@ -64,4 +67,5 @@ def podman(podman_programs, buildx, tmp_path_factory):
     """With buildx on PATH, which must not be used, and with records of its own."""
     with service(podman_programs, closed_address()) as started, pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        started.client.api = Api(started.settings["DOCKER_HOST"], timeout=TIMEOUT)
         yield started

@@ -77,8 +77,9 @@ def test_build_shows_its_steps_asks_no_registry_and_keeps_no_setting(podman, tin
 
 
 def test_failed_step_is_named_with_its_output(podman, tiny, tmp_path):
-    with pytest.raises(StepFailed, match=r"failed: Make a file\n +last words$"):
+    with pytest.raises(StepFailed, match="Make a file") as failure:
         build(podman, "echo last words; exit 1", tmp_path)
+    assert failure.value.details == ["last words"]
 
 
 def test_base_that_docker_hub_lacks_is_told_from_a_refusal(podman):

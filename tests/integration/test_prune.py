@@ -14,9 +14,10 @@ from tests.integration.engine import build, containers_of, shell
 
 pytestmark = pytest.mark.docker
 KILLED_IN_ITS_CHECKS = """
-import docker, os, sys
+import os, sys
+from builder.engine.api import negotiated_api
 from builder.engine.container import start
-with start(docker.from_env().api, sys.argv[1]):
+with start(negotiated_api(), sys.argv[1]):
     os.kill(os.getpid(), 9)
 """
 

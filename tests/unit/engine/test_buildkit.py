@@ -1,53 +1,71 @@
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+"""Following buildx's output."""
 
-from builder.engine.build import would_record_a_login
-from builder.engine.build_cache import own_records
-from builder.engine.buildkit import step_titles
+import pytest
+
+from builder.engine.buildkit_output import BuildxOutput, DoesNotStart, step_titles
 from builder.engine.steps import BuildRequest
 
-OURS, THEIRS = "mount / from exec /bin/sh -c /opt/builder/with-apt", "mount / from exec /bin/sh -c make"
-COPY, BASE = "fileop target", "from local "
+DOCKERFILE = """# Header
+
+ARG A
+
+# Base
+FROM a AS python
+COPY b \\
+ c
+
+# One
+# Why
+RUN d
+
+# Other base
+FROM a
+
+# Environment
+ENV e=f
+
+# Two
+WORKDIR /g
+"""
+REQUEST = BuildRequest({"Dockerfile": DOCKERFILE}, {})
+
+
+def after(progress, *lines):
+    output = BuildxOutput(REQUEST, progress)
+    for line in lines:
+        output.read(line)
+    return output
 
 
 def test_steps_are_named_as_buildkit_names_them():
-    text = "# Header\n\nARG A\n\n# Base\nFROM a AS python\nCOPY b \\\n c\n\n# One\n# Why\nRUN d\n\n"
-    text += "# Other base\nFROM a\n\n# Environment\nENV e=f\n\n# Two\nWORKDIR /g\n"
-    titled = {place: title for place, title in step_titles(BuildRequest({"Dockerfile": text}, {})).items() if title}
-    assert titled == {("python", 3): "One", ("stage-1", 2): "Two"}
+    assert step_titles(REQUEST) == {("python", 3): "One", ("stage-1", 2): "Two"}
+
+
+def test_steps_that_take_turns_keep_their_own_outcomes_and_times(progress, shown):
+    begun = ["#1 [python 1/3] FROM a", "#2 [python 3/3] RUN d", "#3 [linux/amd64 stage-1 2/2] WORKDIR /g"]
+    after(progress, *begun, "#1 DONE 0.1s", "#3 CACHED", "#2 DONE 12.5s")
+    assert shown.getvalue().splitlines() == ["start   One", "start   Two", "cached  Two  0.0 s", "done    One  12.5 s"]
+
+
+def test_failure_is_that_of_the_step_that_failed_and_not_of_those_cancelled(progress):
+    cancelled = ["#1 [stage-1 2/2] WORKDIR /g", "#1 0.1 other words", "#1 ERROR: context canceled"]
+    failed = ["#2 [python 3/3] RUN d", "#2 0.2 last words", "#2 ERROR: process did not complete: exit code: 1"]
+    error = after(progress, *cancelled, *failed).failure()
+    assert (error.code, error.details) == ("step-failed", ["last words"])
+    assert error.summary.endswith("One")
+    assert error.fix
 
 
 @pytest.mark.parametrize(
-    ("setting", "api", "recorded"),
+    ("last_line", "code"),
     [
-        ("https://me:secret@mirror.example.com", "1.47", True),
-        ("https://mirror.example.com/t/token/conda-forge", "1.42", True),
-        ("https://me:secret@mirror.example.com", "1.41", False),
-        ("https://mirror.example.com/me@team", "1.47", False),
+        ("ERROR: rpc error: code = Unavailable desc = error reading from server: EOF", "docker-missing"),
+        ("ERROR: write /a: no space left on device", "disk-full"),
     ],
 )
-def test_a_login_stays_out_of_buildkits_history(setting, api, recorded):
-    assert would_record_a_login(BuildRequest({}, {"FTP_PROXY": f"PIP_INDEX_URL={setting}"}), api) == recorded
+def test_failure_outside_any_step_is_the_engines(progress, last_line, code):
+    assert after(progress, "#1 [python 3/3] RUN d", last_line).failure().code == code
 
 
-def records(*steps, key="Parent"):
-    """Each step is its description and its parent's number."""
-    wrap = str if key == "Parent" else lambda parent: [str(parent)]
-    return [{"ID": str(number), "Description": said, key: wrap(parent)} for number, (said, parent) in enumerate(steps)]
-
-
-@pytest.mark.parametrize("key", ["Parent", "Parents", " Parents"])
-def test_own_steps_go_with_the_copies_around_them(key):
-    cache = records((BASE, ""), (COPY, 0), (OURS, 1), (COPY, 2), (COPY, 0), ("local source for context", ""), key=key)
-    assert [record["ID"] for record in own_records(cache)] == ["3", "2", "1"]
-
-
-@given(st.lists(st.tuples(st.sampled_from([OURS, THEIRS, COPY]), st.integers(0, 20)), max_size=20))
-def test_no_step_of_anothers_loses_anything(steps):
-    cache = records((BASE, ""), *((said, parent % number) for number, (said, parent) in enumerate(steps, 1)))
-    left = {record["ID"]: record for record in cache}
-    for record in own_records(cache):
-        assert record["Description"] != THEIRS
-        assert record["ID"] not in {other["Parent"] for other in left.values()}
-        del left[record["ID"]]
+def test_buildx_that_begins_no_step_did_not_start(progress):
+    assert isinstance(after(progress, "unknown flag: --iidfile").failure(), DoesNotStart)

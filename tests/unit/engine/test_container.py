@@ -7,10 +7,12 @@ import sys
 
 import pytest
 
-from builder.engine.client import open_api
-from builder.engine.container import Container
+from builder.engine.api import open_api
+from builder.engine.container import CannotStart, Container
+from builder.gpus.selection import Selection
 from builder.support.errors import Unavailable
 from builder.support.process import Output
+from tests.played_engine import BUILT
 from tests.servers import Handler, serve
 
 LONG = bytes(range(256)) * 1000
@@ -66,5 +68,19 @@ def test_output_is_whole_however_soon_it_comes_and_ends(api):
 
 
 def test_container_that_stops_just_before_a_command_is_reported(api):
-    with pytest.raises(Unavailable, match="has stopped"):
+    with pytest.raises(Unavailable) as failure:
         Container(api, "stopped").run(["true"])
+    assert failure.value.code == "unavailable"
+    assert "it is not running" in failure.value.details[0]
+
+
+@pytest.mark.parametrize(
+    ("message", "raised"), [("no such device", CannotStart), ("write /a: no space left on device", Unavailable)]
+)
+def test_container_that_cannot_start_is_removed(play, message, raised):
+    engine, played = play(start_with_gpus_error=message)
+    with pytest.raises(raised), engine.start(BUILT, gpus=Selection()):
+        pass
+    (created,) = played.queries_of("/containers/create")
+    (removal,) = played.queries_of(f"/containers/{created['name']}$")
+    assert removal["force"] == "True"
