@@ -1,5 +1,6 @@
 """The connection, and what builder adds to the SDK's client."""
 
+import hashlib
 import io
 import json
 import os
@@ -22,6 +23,20 @@ def test_builder_speaks_an_api_that_still_lists_the_build_cache(play, version, s
     engine, played = play(version=version)
     engine.storage.own_cache_records()
     assert {path for path, _ in played.requests if "df" in path} == {f"/v{spoken}/system/df"}
+
+
+def test_engine_of_dockers_current_context_is_used(play, tmp_path, monkeypatch):
+    _, played = play(version={"Version": "27.1.0"})
+    endpoints = {"docker": {"Host": played.settings["DOCKER_HOST"]}}
+    meta = tmp_path / "contexts/meta" / hashlib.sha256(b"far").hexdigest() / "meta.json"
+    meta.parent.mkdir(parents=True)
+    meta.write_text(json.dumps({"Name": "far", "Metadata": {}, "Endpoints": endpoints}))
+    (tmp_path / "config.json").write_text(json.dumps({"currentContext": "far"}))
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    monkeypatch.setenv("DOCKER_CONTEXT", "far")
+    monkeypatch.delenv("DOCKER_HOST")
+    with connect() as engine:
+        assert engine.capabilities.version == "27.1.0"
 
 
 def test_capabilities_are_read_once_for_each_connection(play):
