@@ -1,6 +1,7 @@
 """Servers that tests start on loopback."""
 
 import base64
+import json
 import select
 import socket
 import ssl
@@ -117,3 +118,31 @@ def closed_address():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         return f"127.0.0.1:{unused.getsockname()[1]}"
+
+
+def engine_whose_build(ends):
+    class Engine(Handler):
+        protocol_version = "HTTP/1.1"
+
+        def do_GET(self):
+            image = {"ApiVersion": "1.41", "Id": "sha256:1", "Size": 1, "Architecture": "amd64", "Config": {}}
+            self.reply(200, json.dumps([] if "/networks" in self.path else image).encode())
+
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"] or 0))
+            if "/build" not in self.path:
+                return self.reply(404)
+            return ends(self)
+
+    return serve(Engine)
+
+
+def with_events(*events):
+    def answer(handler):
+        handler.send_response(200)
+        handler.send_header("Transfer-Encoding", "chunked")
+        handler.end_headers()
+        for data in [*(json.dumps(event).encode() for event in events), b""]:
+            handler.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+    return answer

@@ -74,7 +74,7 @@ class Client:
         if self.has_selinux:
             # The other way to reach the user's folder would be to relabel all of it.
             line += ["--security-opt", "label=disable"]
-        line += self.gpu_options(launch.gpus)
+        line += self._gpu_options(launch.gpus)
         line += ["--shm-size", launch.shared_memory]
         line += ["--mount", _bind_mount(Path.cwd(), launch.workspace), "--workdir", launch.workspace]
         line += ["--mount", _bind_mount(jit_cache.on_host(), jit_cache.FOLDER)]
@@ -87,7 +87,7 @@ class Client:
             line += ["--publish", f"127.0.0.1:{launch.port}:{JUPYTER_PORT}"]
         return [*line, tag, *command]
 
-    def gpu_options(self, gpus: Selection | None) -> list[str]:
+    def _gpu_options(self, gpus: Selection | None) -> list[str]:
         if gpus is None:
             return ["--env", "NVIDIA_VISIBLE_DEVICES=void"]
         if self.uses_cdi:

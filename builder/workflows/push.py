@@ -67,7 +67,7 @@ def publishable(
     for flavor, tag in tags.items():
         if found := engine.image(tag):
             if reason := why_outdated(found, image, lock, flavor):
-                raise _refusal(tag, reason, "Run `builder build` again.", "outdated-image")
+                raise _refusal(tag, reason, "Run `builder build` again.", code="outdated-image")
             _require_passing_report(tag, found)
             return Publishable(image, lock, flavor, found)
     summary = f"{image.name} is not built: there is no {' or '.join(tags.values())}"
@@ -91,15 +91,15 @@ def push_image(engine: Engine, source: Publishable, destination: Destination) ->
 def _require_passing_report(tag: str, image: LocalImage) -> None:
     remembered = records.last_report(image.id)
     if not remembered:
-        raise _refusal(tag, "it has not been checked here", "Run `builder test` on it.", "not-checked")
+        raise _refusal(tag, "it has not been checked here", "Run `builder test` on it.", code="not-checked")
     if failed := [check.id for check in remembered.report.failed]:
-        raise _refusal(tag, f"it failed {', '.join(failed)}", "`builder test` says why.", "check-failed")
+        raise _refusal(tag, f"it failed {', '.join(failed)}", "`builder test` says why.", code="check-failed")
     if remembered.gpu_failures:
         reason = f"it failed {', '.join(remembered.gpu_failures)} on a GPU"
-        raise _refusal(tag, reason, "Run `builder test` on a GPU until that passes.", "check-failed")
+        raise _refusal(tag, reason, "Run `builder test` on a GPU until that passes.", code="check-failed")
     if not remembered.is_of_todays_checks:
         reason = "the checks have changed since it passed them"
-        raise _refusal(tag, reason, "Run `builder test` on it.", "not-checked")
+        raise _refusal(tag, reason, "Run `builder test` on it.", code="not-checked")
 
 
 def _refusal(tag: str, reason: str, fix: str, code: str) -> StepFailed:

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from builder.catalog.images import find_one
-from builder.workflows.locks import store
+from builder.workflows.locks import save_lock
 from tests.command import TF28, builder, copy_of, only_small_downloads, start, wait_until
 from tests.integration.engine import build, shell
 from tests.servers import Stalling, serve
@@ -92,7 +92,7 @@ def test_lock_that_cannot_be_written_whole_leaves_the_old_one(tmp_path):
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, hard))
     try:
         with pytest.raises(OSError, match=r"image\.lock\.json'"):
-            store(image, lock)
+            save_lock(image, lock)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
     assert contents(spec) == before

@@ -47,7 +47,7 @@ def test_public_tag_moves_only_after_a_gpu_has_run_the_candidate(client, tf28, r
             )
 
     jobs, project = WORKFLOW["jobs"], tmp_path / "project"
-    # No earlier run is known. tests/unit/test_plan.py plays the step that looks for one.
+    # No earlier run is known. tests/unit/github/test_plan.py plays the step that looks for one.
     expressions = {"steps.last.outputs.commit": "", "github.run_id": "1", "strategy.job-index": "0"}
     expressions["github.workspace"] = str(project)
     expressions["vars.BUILDER_GPU_RUNNER && 'candidate' || 'not-run-on-gpu'"] = "candidate"

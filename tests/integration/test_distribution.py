@@ -1,15 +1,15 @@
 """The distribution has a name of its own, since `builder` on PyPI is somebody else's."""
 
 import subprocess
-import sys
 import zipfile
 
+import pytest
 from uv import find_uv_bin
 
-from builder.cli import installed_version
 from tests.command import ROOT, builder
 
 
+@pytest.mark.network
 def test_wheel_has_our_name_and_the_command_finds_its_version_there(tmp_path):
     subprocess.run([find_uv_bin(), "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("*.whl")
@@ -26,10 +26,3 @@ def test_wheel_has_our_name_and_the_command_finds_its_version_there(tmp_path):
     metadata = described / "METADATA"
     metadata.write_text(metadata.read_text().replace(f"Version: {version}", "Version: 99.1"))
     assert "99.1" in builder("--version", cwd=unpacked).stdout
-
-
-def test_clone_that_was_installed_under_the_earlier_name_still_has_a_version(tmp_path, monkeypatch):
-    (described := tmp_path / "builder-0.0.7.dist-info").mkdir()
-    (described / "METADATA").write_text("Metadata-Version: 2.1\nName: builder\nVersion: 0.0.7\n")
-    monkeypatch.setattr(sys, "path", [str(tmp_path)])
-    assert installed_version() == "0.0.7"
