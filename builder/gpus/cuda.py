@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from builder.probes.__main__ import MARK
+from builder.support import process
 from builder.support.locations import PROBES
 
 # Without persistence mode, a server with many GPUs takes most of a minute to start them.
-PATIENCE = 90
+PATIENCE_SECONDS = 90
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ class CudaStart:
 
     @classmethod
     def read(cls, answer: Mapping[str, Any]) -> "CudaStart":
-        return cls(tuple(Device(**each) for each in answer["devices"]), answer["error"], answer["message"])
+        """Return what the answer of the probe `cuda.start` says."""
+        devices = tuple(Device(**device) for device in answer["devices"])
+        return cls(devices, answer["error"], answer["message"])
 
     @classmethod
     def on_host(cls) -> "CudaStart":
@@ -40,9 +43,11 @@ class CudaStart:
         command = [sys.executable, "-m", "builder.probes", "cuda", "start", "{}"]
         try:
             # Not in the user's folder, whose files Python would import.
-            child = subprocess.run(command, cwd=PROBES.parents[1], capture_output=True, text=True, timeout=PATIENCE)
+            child = process.run(command, folder=PROBES.parents[1], timeout=PATIENCE_SECONDS)
         except subprocess.TimeoutExpired:
-            return cls(message=f"starting it took more than {PATIENCE} s", has_crashed=True)
-        if MARK not in child.stdout:
-            return cls(message=f"starting it ended the process with status {child.returncode}", has_crashed=True)
-        return cls.read(json.loads(child.stdout.rpartition(MARK)[2]))
+            return cls(message=f"starting it took more than {PATIENCE_SECONDS} s", has_crashed=True)
+        printed = child.stdout.decode(errors="replace")
+        if MARK not in printed:
+            return cls(message=f"starting it ended the process with status {child.status}", has_crashed=True)
+        _, _, answer = printed.rpartition(MARK)
+        return cls.read(json.loads(answer))

@@ -1,8 +1,9 @@
 # What is reported to fail although the binaries say that it should run. None of it has been tried here on a GPU.
 #
 # versions: it applies where all of these match. A key is a framework, cuda or cudnn.
-# gpus: the generations that it is limited to. A build that has machine code for the GPU is not meant.
+# gpus: the generations that it is limited to. A framework's build with machine code for the GPU is not meant.
 # without_ptxas: it is limited to images that have none.
+# mended_by: a library, and the version from which it mends this. One whose version is not known mends nothing.
 # runs, cause: the verdict. Of those that apply, the first speaks.
 # work: in place of a verdict, the pieces of work that fail while the rest runs.
 
@@ -63,6 +64,13 @@ faults:
     runs: unknown
     what: there is only PTX for it in the wheel, and JAX 0.4.26 fails in ptxas on RTX 50 cards
     sources: *sm_90a
+
+  - versions: {cuda: "==11.7"}
+    gpus: ["8.9"]
+    mended_by: {libcufft: "10.9"}
+    work: [fft]
+    what: "cuFFT of CUDA 11.7 fails (pytorch/pytorch#88038)"
+    sources: [https://github.com/pytorch/pytorch/issues/88038]
 
   # Seen with 1.15 and 2.0. Whether 2.1 to 2.3 get by with the driver's compiler is not known.
   - versions: {tensorflow: "<2.4"}

@@ -36,9 +36,3 @@ newest:
 # From these on, NVIDIA promises that cuDNN's PTX serves later GPUs:
 # https://docs.nvidia.com/deeplearning/cudnn/frontend/latest/developer/forward-compatibility.html
 forward_compatible: {cudnn: "9", cuda: "12"}
-
-# The faults of NVIDIA's libraries; those of the frameworks' releases are in faults.yaml.
-# One feature fails. `unless` is a library and the version of it that mends this.
-faults:
-  - {cuda: "11.7", gpu: "8.9", unless: [libcufft, "10.9"], work: fft,
-     what: "cuFFT of CUDA 11.7 fails (pytorch/pytorch#88038)"}
