@@ -7,6 +7,8 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TypedDict
 
+from packaging.metadata import parse_email
+
 
 class Binary(TypedDict):
     """What builder.probes.binary tells of a shared library."""
@@ -25,22 +27,32 @@ class Distribution:
     """Apart from `read`, since a library can be too large to hold in memory."""
 
     def find(self, *patterns: str) -> str | None:
-        """A file that matches the earliest pattern that any does."""
+        """Return the shallowest file that matches a pattern. The patterns are tried in turn."""
         for pattern in patterns:
-            if found := [path for path in self.files if fnmatchcase(path, pattern)]:
-                return min(found, key=lambda path: (path.count("/"), path))
+            matching = [path for path in self.files if fnmatchcase(path, pattern)]
+            if matching:
+                return min(matching, key=lambda path: (path.count("/"), path))
         return None
 
     def text(self, pattern: str) -> str:
+        """Return the text of the file that matches. A missing file reads as an empty one."""
         path = self.find(pattern)
-        return self.read(path).decode(errors="replace") if path else ""
+        return self.read(path).decode("utf-8-sig", errors="replace") if path else ""
 
     def binary(self, pattern: str) -> Binary:
+        """Describe the library that matches. A missing one needs nothing and has no GPU code."""
         path = self.find(pattern)
         return self.describe(path) if path else Binary(needed=[], gpu_code=[])
 
     @cached_property
     def requirements(self) -> list[str]:
-        """Those of every extra, without their markers."""
-        lines = re.findall(r"^Requires-Dist: *([^;\r\n]+)", self.text("*.dist-info/METADATA"), re.MULTILINE)
-        return [re.sub(r"[\s()]", "", line) for line in lines]
+        """The requirements of every extra, without their markers."""
+        metadata, _ = parse_email(self.text("*.dist-info/METADATA"))
+        return [_without_marker(line) for line in metadata.get("requires_dist", [])]
+
+
+def _without_marker(line: str) -> str:
+    """Return name>=1,<2 for `name (>=1, <2) ; extra == "gpu"`."""
+    # Not through packaging's Requirement, which sorts the specifiers. Locks store these as the wheel orders them.
+    requirement, _, _ = line.partition(";")
+    return re.sub(r"[\s()]", "", requirement)

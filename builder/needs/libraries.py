@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from packaging.version import Version
+
 from builder.needs.needs import Needs
-from builder.needs.nvidia_wheels import sonames
+from builder.needs.nvidia_wheels import sonames, stem_of
 from builder.support.versions import release
 
+# Not libcuda, which is the driver's.
+CUDA_LIBRARY = re.compile(r"lib(cu(?!da\.)|nvrtc|nvJitLink|nccl)")
 # The front library opens these at the first convolution. Its own strings name them.
 CUDNN_PARTS = {
     8: ("ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer", "adv_train"),
@@ -32,48 +36,75 @@ class Library:
 
     @property
     def plain_name(self) -> str:
-        """Less the hash that a wheel adds to the name of a library that it bundles."""
+        """The name without the hash that a wheel adds to a library that it bundles."""
         return re.sub(r"-[0-9a-f]{8}\.", ".", self.name)
 
     @property
     def stem(self) -> str:
-        return self.plain_name.split(".")[0]
+        """The plain name without its version, such as libcudnn."""
+        return stem_of(self.plain_name)
 
     @property
     def is_soname(self) -> bool:
-        """Only these are in the loader's cache."""
+        """Whether it is named like libcudnn.so.8 or libcudart.so.11.0. Only these are in the loader's cache."""
         return self.name.count(".") in (2, 3)
 
 
 def cuda_libraries(needs: Needs) -> list[Library]:
+    """Return the libraries of CUDA and cuDNN that a framework loads, and those that they load in turn."""
     found = [Library(name) for name in needs.libraries]
-    major = release(needs.cudnn)[0]
-    if cudnn := cudnn_of(needs):
-        found += [Library(f"libcudnn_{part}.so.{major}", cudnn) for part in CUDNN_PARTS.get(major, ())]
-    found += filter(None, [nvrtc_of(needs)])
-    return found + [Library(name, essential=False) for name in needs.late_libraries]
+    cudnn = cudnn_of(needs)
+    if cudnn:
+        major = Version(needs.cudnn).major
+        found += [Library(f"libcudnn_{part}.so.{major}", opened_by=cudnn) for part in CUDNN_PARTS.get(major, ())]
+    nvrtc = nvrtc_of(needs)
+    if nvrtc:
+        found.append(nvrtc)
+    found += [Library(name, essential=False) for name in needs.late_libraries]
+    return found
+
+
+def cuda_libraries_among(linked: Iterable[str]) -> list[str]:
+    """Return those of a framework's linked libraries that are CUDA's, cuDNN's or NCCL's."""
+    return [name for name in linked if CUDA_LIBRARY.match(name)]
 
 
 def cudnn_of(needs: Needs) -> Library | None:
-    """None where it is linked into the framework."""
-    return next((Library(name) for name in needs.libraries if name.startswith("libcudnn.so")), None)
+    """Return cuDNN's front library, or None where it is linked into the framework."""
+    return _loaded_by_framework(needs, "libcudnn.so")
 
 
 def nvrtc_of(needs: Needs) -> Library | None:
-    cudnn, major = cudnn_of(needs), release(needs.cudnn)[0]
-    if cudnn and major == 8:
-        return Library(UNVERSIONED_NVRTC, cudnn, essential=False)
-    if own := [name for name in needs.libraries if name.startswith("libnvrtc")]:
-        return Library(own[0])
-    if cudnn and major > 8:
-        graph = Library(f"libcudnn_graph.so.{major}", cudnn)
-        return Library(sonames(["nvrtc"], needs.cuda, needs.cudnn)[0], graph, essential=False)
+    """Return NVRTC as the framework or its cuDNN asks for it, or None if neither does."""
+    cudnn = cudnn_of(needs)
+    cudnn_major = Version(needs.cudnn).major
+    if cudnn and cudnn_major == 8:
+        return Library(UNVERSIONED_NVRTC, opened_by=cudnn, essential=False)
+    own = _loaded_by_framework(needs, "libnvrtc")
+    if own:
+        return own
+    if cudnn and cudnn_major > 8:
+        graph = Library(f"libcudnn_graph.so.{cudnn_major}", opened_by=cudnn)
+        (soname,) = sonames(["nvrtc"], needs.cuda, needs.cudnn)
+        return Library(soname, opened_by=graph, essential=False)
     return None
 
 
 def tensorrt_libraries(needs: Needs, version: str, resources: Iterable[str]) -> list[Library]:
-    """`resources` are the builder resources found beside it. Later releases have one for each GPU generation."""
-    found = [Library(name) for name in needs.tensorrt_libraries]
-    if found and release(version) >= FIRST_TENSORRT_WITH_BUILDER_RESOURCE:
-        found += [Library(name, found[0]) for name in list(resources) or [f"{BUILDER_RESOURCE}.so.{version}"]]
-    return found
+    """Return the libraries of TensorRT that a framework loads, and the builder resources that TensorRT loads.
+
+    `resources` are those found beside it. Later releases have one for each GPU generation.
+    """
+    libraries = [Library(name) for name in needs.tensorrt_libraries]
+    if not libraries or release(version) < FIRST_TENSORRT_WITH_BUILDER_RESOURCE:
+        return libraries
+    nvinfer = libraries[0]
+    resource_names = list(resources) or [f"{BUILDER_RESOURCE}.so.{version}"]
+    return libraries + [Library(name, opened_by=nvinfer) for name in resource_names]
+
+
+def _loaded_by_framework(needs: Needs, prefix: str) -> Library | None:
+    for name in needs.libraries:
+        if name.startswith(prefix):
+            return Library(name)
+    return None

@@ -1,72 +1,131 @@
-"""What a requirement on one of NVIDIA's wheels says about libraries."""
+"""What a requirement on one of NVIDIA's wheels says about libraries.
+
+A component is what one such wheel holds, whatever the CUDA: cudnn, cublas, nvrtc.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
+
+from packaging.version import Version
 
 from builder.support.errors import BadInput
 from builder.support.tables import table_beside
 from builder.support.versions import release, series
 
+NVIDIA_WHEEL = re.compile(r"nvidia-(?:cuda-)?(?P<component>[a-z]+)(?:-cu\d+)?(?![\w-])")
+TOOLKIT_EXTRAS = re.compile(r"cuda-toolkit\[(.*)\]")
+LOWER_BOUND = re.compile(r"[=>~]=(\d+(?:\.\d+)*)")
+CUDA_SUFFIX = re.compile(r"-cu(\d+)$")
+# The components that have CUDA's own version, and what their wheels are called.
+TOOLKIT_WHEELS = {
+    "cudart": "nvidia-cuda-runtime",
+    "cupti": "nvidia-cuda-cupti",
+    "nvrtc": "nvidia-cuda-nvrtc",
+    "nvcc": "nvidia-cuda-nvcc",
+}
+# From CUDA 13 on, only the wheels that are released apart from the toolkit have its major in their names.
+FIRST_CUDA_WITHOUT_SUFFIX = 13
+RELEASED_APART = ("cudnn", "nccl")
+
 
 def component(requirement: str) -> str | None:
-    """cudnn for nvidia-cudnn-cu12==9.1.0.70, nvrtc for nvidia-cuda-nvrtc, None for anyone else's wheel."""
-    found = re.match(r"nvidia-(?:cuda-)?([a-z]+)(?:-cu\d+)?(?![\w-])", requirement.lower().replace("_", "-"))
-    return found and {"runtime": "cudart"}.get(found[1], found[1])
+    """Return cudnn for nvidia-cudnn-cu12==9.1.0.70, nvrtc for nvidia-cuda-nvrtc, and None for anyone else's wheel."""
+    found = NVIDIA_WHEEL.match(requirement.lower().replace("_", "-"))
+    if not found:
+        return None
+    return "cudart" if found["component"] == "runtime" else found["component"]
 
 
 def components(requirements: Iterable[str]) -> list[str]:
-    found: list[str] = []
+    """Return the components that these requirements ask for, as wheels or as extras of cuda-toolkit."""
+    found = []
     for requirement in requirements:
-        toolkit = re.match(r"cuda-toolkit\[(.*)\]", requirement)
-        found += toolkit[1].split(",") if toolkit else filter(None, [component(requirement)])
+        extras = TOOLKIT_EXTRAS.match(requirement)
+        name = component(requirement)
+        if extras:
+            found += extras[1].split(",")
+        elif name:
+            found.append(name)
     return found
 
 
 def lowest(requirements: Iterable[str], wanted: str) -> str | None:
-    """The lowest version of a component that the requirements allow."""
+    """Return the lowest version of a component that the requirements allow."""
     for requirement in requirements:
-        if component(requirement) == wanted and (bound := re.search(r"[=>~]=(\d+(?:\.\d+)*)", requirement)):
+        bound = LOWER_BOUND.search(requirement)
+        if bound and component(requirement) == wanted:
             return bound[1]
     return None
 
 
 def components_of(libraries: Iterable[str]) -> list[str]:
-    """The wheels that have these libraries, in any CUDA."""
-    names = {
-        soname.partition(".")[0]: name
-        for by_component in table_beside(__file__).values()
-        for name, text in by_component.items()
-        for soname in text.split()
-    }
-    return list(dict.fromkeys(names[stem] for each in libraries if (stem := each.partition(".")[0]) in names))
+    """Return the components that have these libraries, in any CUDA."""
+    component_by_stem = {}
+    for by_component in _sonames_by_cuda().values():
+        for name, listed in by_component.items():
+            for soname in listed.split():
+                component_by_stem[stem_of(soname)] = name
+    stems = [stem_of(library) for library in libraries]
+    found = [component_by_stem[stem] for stem in stems if stem in component_by_stem]
+    return list(dict.fromkeys(found))
 
 
 def wheel_of(name: str, cuda: str, cudnn: str) -> str:
-    """A requirement on a component's wheel for this CUDA."""
-    major, is_toolkit = release(cuda)[0], name in ("cudart", "cupti", "nvrtc", "nvcc")
-    project = f"nvidia-{'cuda-' * is_toolkit}{'runtime' if name == 'cudart' else name}"
-    # From CUDA 13 on, only those that are released apart from the toolkit name it.
-    project += f"-cu{major}" * (major < 13 or name in ("cudnn", "nccl"))
-    return f"{project}~={series(f'{cudnn}.0')}" if name == "cudnn" else project + f"=={series(cuda)}.*" * is_toolkit
+    """Return a requirement on a component's wheel for this CUDA."""
+    cuda_major = Version(cuda).major
+    project = TOOLKIT_WHEELS.get(name, f"nvidia-{name}")
+    if cuda_major < FIRST_CUDA_WITHOUT_SUFFIX or name in RELEASED_APART:
+        project += f"-cu{cuda_major}"
+    if name == "cudnn":
+        return f"{project}~={Version(cudnn).major}.{Version(cudnn).minor}"
+    if name in TOOLKIT_WHEELS:
+        return f"{project}=={series(cuda)}.*"
+    return project
 
 
 def library_folder(project: str, version: str) -> str:
-    """A glob within site-packages. cuSPARSELt joined the others in 0.7."""
-    is_apart = component(project) == "cusparselt" and release(version) < (0, 7)
-    return "cusparselt/lib" if is_apart else "nvidia/*/lib"
+    """Return a glob for the folder of a wheel's libraries, within site-packages."""
+    # cuSPARSELt joined the others in 0.7.
+    if component(project) == "cusparselt" and release(version) < (0, 7):
+        return "cusparselt/lib"
+    return "nvidia/*/lib"
 
 
 def sonames_in(project: str, version: str) -> tuple[str, ...]:
-    major = "".join(re.findall(r"-cu(\d+)$", project)) or max(table_beside(__file__))
+    """Return the libraries in a release of one of NVIDIA's wheels, and none for anyone else's."""
     name = component(project)
-    return sonames([name], series(version) if name == "cupti" else major, version) if name else ()
+    if not name:
+        return ()
+    suffix = CUDA_SUFFIX.search(project)
+    if name == "cupti":
+        # Its soname can have CUDA's minor, which the wheel's version tells.
+        cuda = series(version)
+    elif suffix:
+        cuda = suffix[1]
+    else:
+        cuda = max(_sonames_by_cuda(), key=int)
+    # Only cuDNN's soname has cuDNN's version, and then that is the wheel's.
+    return sonames([name], cuda, cudnn=version)
 
 
 def sonames(wanted: Sequence[str], cuda: str, cudnn: str) -> tuple[str, ...]:
+    """Return the libraries of the wanted components, as this CUDA and cuDNN name them."""
     if not wanted:
         return ()
-    by_component = table_beside(__file__).get(str(release(cuda)[0]))
+    by_component = _sonames_by_cuda().get(str(Version(cuda).major))
     if not by_component:
         raise BadInput(f"builder does not know the names of CUDA {cuda}'s libraries", "Upgrade builder.")
-    names = " ".join(by_component.get(name, "") for name in dict.fromkeys(wanted))
-    return tuple(names.format(cuda=series(cuda), cudnn=release(cudnn)[0]).split())
+    found = []
+    for name in dict.fromkeys(wanted):
+        template = by_component.get(name, "")
+        found += template.format(cuda=series(cuda), cudnn=Version(cudnn).major).split()
+    return tuple(found)
+
+
+def stem_of(library: str) -> str:
+    """Return libcudnn for libcudnn.so.8."""
+    return library.partition(".")[0]
+
+
+def _sonames_by_cuda() -> dict[str, dict[str, str]]:
+    return table_beside(__file__)

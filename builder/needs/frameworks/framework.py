@@ -12,11 +12,27 @@ Tool = Literal["ptxas", "libdevice", "gcc"]
 
 
 @dataclass(frozen=True)
-class Build:
+class PypiBuild:
+    """The build of a release that PyPI has. Its wheel tells its CUDA."""
+
     version: str
-    cuda: str
-    index: str | None
     why: str
+    """The reason for choosing it, for the user."""
+    index: None = None
+
+
+@dataclass(frozen=True)
+class OtherBuild:
+    """A build on the framework's own index, such as 2.4.1+cu118."""
+
+    version: str
+    why: str
+    """The reason for choosing it, for the user."""
+    index: str
+    cuda: str
+
+
+Build = PypiBuild | OtherBuild
 
 
 @dataclass(frozen=True)
@@ -63,12 +79,15 @@ class Framework(ABC):
     """The call that a program must make for that."""
     tools_remedy: str | None = None
     """How to get ptxas and libdevice, where that is not as for XLA."""
-    rehearsal_shows = "registers the GPU of a stand-in driver"
+    rehearsal_shows = "registers the GPU of a simulated driver"
+    """What it is seen to do with a simulated driver, as the rest of a sentence that begins with its title."""
     why_no_rehearsal: str | None = None
+    """Why it cannot be tried with a simulated driver, if it cannot."""
     builds_extensions = False
     """Whether it compiles users' CUDA code, with an nvcc that must be of its own CUDA."""
     may_use_tensorrt = False
     tells_linked_tensorrt = False
+    """Whether it can be asked which TensorRT it was linked against."""
     takes_later_cuda = False
     """Whether it is meant to run on later minor versions of CUDA than its own."""
     ptx_comes_with_machine_code = False
@@ -76,48 +95,52 @@ class Framework(ABC):
 
     @property
     def all_distributions(self) -> tuple[str, ...]:
+        """Every name under which it may be installed."""
         return (*self.distributions, *self.other_distributions, *self.cpu_distributions)
 
     def gpu_distribution(self, version: str, cuda: str | None = None) -> str:
-        """The project that has this release's GPU build, for that CUDA if there is a choice."""
+        """Return the project that has this release's GPU build, for that CUDA if there is a choice."""
         return self.distributions[0]
 
     def gpu_requirement(self, version: str, cuda: str | None = None) -> str:
-        """What to install for the GPU."""
+        """Return what to install for the GPU."""
         return f"{self.gpu_distribution(version, cuda)}=={version}"
 
     def tools(self, version: str) -> Mapping[Tool, tuple[str, ...]]:
-        """What it compiles kernels with, and globs for the copies in site-packages that it prefers."""
+        """Return what it compiles kernels with, and globs for the copies in site-packages that it prefers."""
         return {}
 
     def driver_stub(self, packages: Mapping[str, str]) -> DriverStub | None:
-        """None unless one of these packages, given with their versions, links with -lcuda at run time."""
+        """Return what is needed if one of these packages, given with their versions, links with -lcuda at run time."""
         return None
 
     def requires_wheels(self, needs: Needs) -> bool:
-        """Whether its libraries are NVIDIA's wheels, which another framework can load too."""
+        """Tell whether its libraries are NVIDIA's wheels, which another framework can load too."""
         return needs.own_cuda
 
     def choose_build(self, version: str, cuda: str | None) -> Build | None:
-        """None where PyPI has the only build. `cuda` is what the project names, if anything."""
+        """Choose among a release's builds, or return None if there is nothing to choose or to say.
+
+        `cuda` is what the project names, if anything.
+        """
         return None
 
     def companion_series(self, version: str) -> Mapping[str, str]:
-        """The series of each of its family that goes with this release."""
+        """Return the series of each of its family that goes with this release."""
         return {}
 
     def cpu_requirement(self, version: str) -> tuple[str, str | None]:
-        """With its index, unless that is PyPI."""
+        """Return what to install for the CPU alone, and its index unless that is PyPI."""
         return f"{self.cpu_distributions[0]}=={version}", None
 
     def always_compiles(self, version: str) -> bool:
-        """Whether ordinary work fails without those tools."""
+        """Tell whether ordinary work fails without its `tools`."""
         return False
 
     def is_other_gpu_build(self, distribution: Distribution) -> bool:
-        """Whether this is a GPU build although `needs` cannot read it."""
+        """Tell whether this is a GPU build although `needs` cannot read it."""
         return False
 
     @abstractmethod
     def needs(self, distribution: Distribution) -> Needs | None:
-        """None for a CPU-only build."""
+        """Read what a release needs from its files. Return None for a CPU-only build."""

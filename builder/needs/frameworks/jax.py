@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping
 
+from packaging.version import Version
+
 from builder.needs import nvidia_wheels
 from builder.needs.distribution import Distribution
 from builder.needs.frameworks.framework import Framework, Tool
 from builder.needs.needs import Needs
 from builder.support.tables import table_beside
-from builder.support.versions import release, series
+from builder.support.versions import series
 
-DEFAULT_CUDA = "12"
+CUDA_MAJORS = (12, 13)
+DEFAULT_CUDA_MAJOR = 12
+# For a plugin that states no versions, and that jax.yaml lacks.
+LOWEST_VERSIONS = {"cuda": "12.1", "cudnn": "8.9"}
 # JAX starts without these.
 LATE = ("nccl", "nvshmem", "nvrtc")
 # Before 0.4.30, the plugin names none of them.
@@ -20,22 +25,22 @@ class Jax(Framework):
     title = "JAX"
     short_name = "jax"
     module = "jax"
-    distributions = ("jax-cuda12-plugin", "jax-cuda13-plugin")
+    distributions = tuple(f"jax-cuda{major}-plugin" for major in CUDA_MAJORS)
     cpu_distributions = ("jaxlib",)
     implied_by = ("flax", "dm-haiku", "optax", "equinox")
-    brings = ("jax-cuda12-pjrt", "jax-cuda13-pjrt")
-    oldest, for_older_code = "0.4.22", "0.4"
+    brings = tuple(f"jax-cuda{major}-pjrt" for major in CUDA_MAJORS)
+    oldest = "0.4.22"
+    for_older_code = "0.4"
     loaders = ("jax_cuda*_plugin/_versions*.so",)
     probe = "run_jax"
-    rehearsal_shows = "accepts its libraries' versions, starts its plugin and counts the GPU of a stand-in driver"
+    rehearsal_shows = "accepts its libraries' versions, starts its plugin and counts the GPU of a simulated driver"
     takes_later_cuda = True
 
     def gpu_distribution(self, version: str, cuda: str | None = None) -> str:
-        wanted = f"jax-cuda{release(cuda or DEFAULT_CUDA)[0]}-plugin"
-        return wanted if wanted in self.distributions else self.distributions[0]
+        return f"jax-cuda{_plugin_major(cuda)}-plugin"
 
     def gpu_requirement(self, version: str, cuda: str | None = None) -> str:
-        return f"jax[{self.gpu_distribution(version, cuda).split('-')[1]}]=={version}"
+        return f"jax[cuda{_plugin_major(cuda)}]=={version}"
 
     def tools(self, version: str) -> Mapping[Tool, tuple[str, ...]]:
         return {"ptxas": ("nvidia/*/bin/ptxas",), "libdevice": ("nvidia/*/nvvm/libdevice/libdevice.10.bc",)}
@@ -53,15 +58,20 @@ class Jax(Framework):
     def needs(self, distribution: Distribution) -> Needs | None:
         if distribution.name not in self.distributions:
             return None
-        requirements, known = distribution.requirements, table_beside(__file__).get(distribution.version, {})
+        requirements = distribution.requirements
+        unstated = table_beside(__file__).get(distribution.version)
+        fallback = unstated or LOWEST_VERSIONS
+        cuda = series(nvidia_wheels.lowest(requirements, "cudart") or fallback["cuda"])
+        cudnn = series(nvidia_wheels.lowest(requirements, "cudnn") or fallback["cudnn"])
         required = nvidia_wheels.components(requirements) or REQUIRED_BY_JAX_ITSELF
-        cuda = series(nvidia_wheels.lowest(requirements, "cudart") or known.get("cuda", "12.1"))
-        cudnn = series(nvidia_wheels.lowest(requirements, "cudnn") or known.get("cudnn", "8.9"))
-        # cuDNN compiles some kernels with NVRTC, which JAX requires only from 0.6 on.
-        companions = [] if "nvrtc" in required else [f"nvidia-cuda-nvrtc-cu{release(cuda)[0]}"]
-        if known:
+
+        companions = []
+        if "nvrtc" not in required:
+            # cuDNN compiles some kernels with NVRTC, which JAX requires only from 0.6 on.
+            companions.append(f"nvidia-cuda-nvrtc-cu{Version(cuda).major}")
+        if unstated:
             # These set no upper bounds, though they load one cuDNN major and XLA aborts on this ptxas.
-            companions += [f"nvidia-cudnn-cu12=={release(cudnn)[0]}.*", "nvidia-cuda-nvcc-cu12!=12.3.103"]
+            companions += [f"nvidia-cudnn-cu12=={Version(cudnn).major}.*", "nvidia-cuda-nvcc-cu12!=12.3.103"]
         return Needs(
             cuda=cuda,
             cudnn=cudnn,
@@ -71,3 +81,10 @@ class Jax(Framework):
             own_cuda=True,
             companions=tuple(companions),
         )
+
+
+def _plugin_major(cuda: str | None) -> int:
+    """Return the major of this CUDA if there is a plugin for it, or else the default."""
+    if cuda and Version(cuda).major in CUDA_MAJORS:
+        return Version(cuda).major
+    return DEFAULT_CUDA_MAJOR

@@ -6,9 +6,17 @@ from builder.needs.frameworks import FRAMEWORKS
 
 
 def framework_named(name: str) -> str | None:
-    name = canonicalize_name(name)
-    return next((key for key, each in FRAMEWORKS.items() if name in (key, *each.all_distributions)), None)
+    """Return the key of the framework that this project is a build of."""
+    project = canonicalize_name(name)
+    for key, framework in FRAMEWORKS.items():
+        if project == key or project in framework.all_distributions:
+            return key
+    return None
 
 
 def framework_implied(name: str) -> str | None:
-    return next((key for key, each in FRAMEWORKS.items() if name in each.implied_by), None)
+    """Return the key of the framework that this project runs on, as keras does on tensorflow."""
+    for key, framework in FRAMEWORKS.items():
+        if name in framework.implied_by:
+            return key
+    return None

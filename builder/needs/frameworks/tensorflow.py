@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from packaging.version import Version
+
 from builder.needs import nvidia_wheels
 from builder.needs.distribution import Distribution
 from builder.needs.frameworks.framework import Framework, Tool
@@ -10,7 +12,17 @@ from builder.needs.needs import Needs
 from builder.support.tables import table_beside
 from builder.support.versions import release, series
 
-MATHS_LIBRARIES = ("cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse")
+HEADER = "tensorflow*/include/*/cuda_config.h"
+BUILD_INFO = "tensorflow*/python/platform/build_info.py"
+# Each with the name under which the header defines its version.
+MATHS_LIBRARIES = {
+    "cublas": "CUBLAS",
+    "cublasLt": "CUBLAS",
+    "cufft": "CUFFT",
+    "curand": "CURAND",
+    "cusolver": "CUSOLVER",
+    "cusparse": "CUSPARSE",
+}
 
 
 class TensorFlow(Framework):
@@ -21,7 +33,8 @@ class TensorFlow(Framework):
     cpu_distributions = ("tensorflow-cpu", "tf-nightly-cpu", "intel-tensorflow")
     other_distributions = ("tf-nightly", "tf-nightly-gpu", "nvidia-tensorflow")
     implied_by = ("keras", "tf-keras", "tensorflow-addons", "tensorflow-probability", "tf-slim", "tf-agents")
-    oldest, for_older_code = "1.14", "1.15"
+    oldest = "1.14"
+    for_older_code = "1.15"
     loaders = ("tensorflow*/libtensorflow_framework.so*",)
     probe = "run_tensorflow"
     work = (*Framework.work, "jit-convolution", "tensorrt")
@@ -44,53 +57,74 @@ class TensorFlow(Framework):
         return release(version) >= (2, 11)
 
     def is_other_gpu_build(self, distribution: Distribution) -> bool:
-        build_info = distribution.text("tensorflow*/python/platform/build_info.py")
-        return bool(re.search(r"is_cuda_build\W+True", build_info))
+        return bool(re.search(r"is_cuda_build\W+True", distribution.text(BUILD_INFO)))
 
     def needs(self, distribution: Distribution) -> Needs | None:
-        header = distribution.text("tensorflow*/include/*/cuda_config.h")
+        header = distribution.text(HEADER)
         defined = dict(re.findall(r'#define TF_(\w+)_VERSION "([\d.]+)"', header))
         if "CUDA" not in defined or "CUDNN" not in defined:
             return None
-        cuda, known = defined["CUDA"], table_beside(__file__).get(series(distribution.version), {})
-        cudnn = known.get("cudnn") or nvidia_wheels.lowest(distribution.requirements, "cudnn") or defined["CUDNN"]
-        tensorrt = known.get("tensorrt")
-        # 2.15 to 2.17 ask for TensorRT by its file name, not its soname.
-        suffix = known.get("tensorrt_suffix") or (tensorrt or "").partition(".")[0]
-        asked = [each for each in distribution.requirements if nvidia_wheels.component(each) == "nccl"]
-        late = ["nvjitlink"] if asked and release(cuda) >= (12,) else []
+        unstated = table_beside(__file__).get(series(distribution.version), {})
+        cuda = defined["CUDA"]
+        cudnn = unstated.get("cudnn") or nvidia_wheels.lowest(distribution.requirements, "cudnn") or defined["CUDNN"]
+
+        nccl_requirements = [line for line in distribution.requirements if nvidia_wheels.component(line) == "nccl"]
+        late_components = []
+        companions = []
+        if nccl_requirements and release(cuda) >= (12,):
+            late_components.append("nvjitlink")
         # Earlier wheels have NCCL linked in, though their and-cuda extra lists it. These open it, and ask for
         # a later one than NVIDIA's base images have.
-        nccl = asked if release(distribution.version) >= (2, 21) else []
-        late += ["nccl"] if nccl else []
+        if nccl_requirements and release(distribution.version) >= (2, 21):
+            late_components.append("nccl")
+            companions = nccl_requirements
+        cupti = f"libcupti.so.{defined.get('CUPTI', cuda)}"
         return Needs(
             cuda=series(cuda),
             cudnn=series(cudnn),
             libraries=_libraries(defined, distribution.version),
-            late_libraries=(f"libcupti.so.{defined.get('CUPTI', cuda)}", *nvidia_wheels.sonames(late, cuda, cudnn)),
-            tensorrt=tensorrt,
-            tensorrt_libraries=(f"libnvinfer.so.{suffix}", f"libnvinfer_plugin.so.{suffix}") if tensorrt else (),
-            compute_capabilities=_gpu_code(distribution.text("tensorflow*/python/platform/build_info.py"), header),
-            companions=tuple(nccl),
+            late_libraries=(cupti, *nvidia_wheels.sonames(late_components, cuda, cudnn)),
+            tensorrt=unstated.get("tensorrt"),
+            tensorrt_libraries=_tensorrt_libraries(unstated),
+            compute_capabilities=_gpu_code(distribution.text(BUILD_INFO), header),
+            companions=tuple(companions),
         )
 
 
 def _libraries(defined: dict[str, str], version: str) -> tuple[str, ...]:
+    """Return the libraries without which it uses no GPU, from the versions that the header defines."""
     cuda = defined["CUDA"]
-    unused = {"cublasLt": release(cuda) < (11,), "curand": release(version) >= (2, 14)}
+    maths = dict(MATHS_LIBRARIES)
+    if release(cuda) < (11,):
+        del maths["cublasLt"]
+    if release(version) >= (2, 14):
+        del maths["curand"]
     # Up to 2.2, the maths libraries share one version, TF_CUDA_LIB_VERSION.
-    maths = [
-        f"lib{name}.so.{defined.get(name.removesuffix('Lt').upper(), defined.get('CUDA_LIB', cuda))}"
-        for name in MATHS_LIBRARIES
-        if not unused.get(name)
-    ]
-    return (f"libcudart.so.{defined.get('CUDART', cuda)}", *maths, f"libcudnn.so.{defined['CUDNN']}")
+    shared_version = defined.get("CUDA_LIB", cuda)
+    libraries = [f"libcudart.so.{defined.get('CUDART', cuda)}"]
+    libraries += [f"lib{name}.so.{defined.get(macro, shared_version)}" for name, macro in maths.items()]
+    libraries.append(f"libcudnn.so.{defined['CUDNN']}")
+    return tuple(libraries)
+
+
+def _tensorrt_libraries(unstated: dict[str, str]) -> tuple[str, ...]:
+    if "tensorrt" not in unstated:
+        return ()
+    # 2.15 to 2.17 ask for TensorRT by its file name, not its soname.
+    suffix = unstated.get("tensorrt_suffix", Version(unstated["tensorrt"]).major)
+    return f"libnvinfer.so.{suffix}", f"libnvinfer_plugin.so.{suffix}"
 
 
 def _gpu_code(build_info: str, header: str) -> tuple[str, ...]:
-    if stated := re.findall(r"'((?:sm|compute)_\d+)'", build_info):
+    stated = re.findall(r"'((?:sm|compute)_\d+)'", build_info)
+    if stated:
         return tuple(stated)
-    # The header has only the numbers. TensorFlow's builds carry PTX for the last.
-    line = "".join(re.findall(r"#define TF_CUDA_(?:COMPUTE_)?CAPABILITIES (.*)", header))
-    numbers = re.findall(r"\d+", line.replace(".", ""))
-    return (*(f"sm_{number}" for number in numbers[:-1]), *(f"compute_{number}" for number in numbers[-1:]))
+    # The header has only the numbers, as 7.0 or as 70.
+    listed = "".join(re.findall(r"#define TF_CUDA_(?:COMPUTE_)?CAPABILITIES (.*)", header))
+    numbers = re.findall(r"\d+", listed.replace(".", ""))
+    if not numbers:
+        return ()
+    # TensorFlow's builds carry PTX for the last.
+    *earlier, last = numbers
+    machine_code = [f"sm_{number}" for number in earlier]
+    return (*machine_code, f"compute_{last}")

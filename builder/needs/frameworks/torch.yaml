@@ -1,5 +1,6 @@
 # The CUDA of each release's wheel on PyPI, and its other builds, which are on PyTorch's own index.
 # From 1.12 on: pytorch/pytorch, RELEASE.md. Before: pytorch/pytorch.github.io, the page of previous versions.
+# From 2.15 on, `pypi` is what the wheel itself states, and `others` is missing: no list of them has been checked.
 # Builds for CUDA 9 are left out. `preferred` replaces a build that no Ampere GPU runs.
 "1.4": {pypi: "10.1", others: []}
 "1.5": {pypi: "10.2", others: ["10.1"]}
@@ -26,3 +27,5 @@
 "2.12": {pypi: "13.0", others: ["12.6", "13.2"]}
 "2.13": {pypi: "13.0", others: ["12.6", "13.2"]}
 "2.14": {pypi: "13.0", others: ["12.6", "13.2"]}
+"2.15": {pypi: "13.2"}
+"2.16": {pypi: "13.2"}
