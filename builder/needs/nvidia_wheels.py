@@ -38,7 +38,7 @@ def component(requirement: str) -> str | None:
 
 def components(requirements: Iterable[str]) -> list[str]:
     """Return the components that these requirements ask for, as wheels or as extras of cuda-toolkit."""
-    found = []
+    found: list[str] = []
     for requirement in requirements:
         extras = TOOLKIT_EXTRAS.match(requirement)
         name = component(requirement)
