@@ -10,9 +10,11 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from builder.support.errors import BadInput
-from builder.support.secrets import LOGIN, without_login
+from builder.support.secrets import without_login
 
 MAX_LENGTH = 1000
+# The parser of markers recurses at each.
+MAX_PARENTHESES = 20
 MAX_REQUIREMENTS = 2000
 LINUX = {
     "os_name": "posix", "sys_platform": "linux", "platform_system": "Linux", "platform_machine": "x86_64",
@@ -20,8 +22,21 @@ LINUX = {
     "platform_release": "5.15.0", "platform_version": "",
 }  # fmt: skip
 PYTHONS = tuple(f"3.{minor}" for minor in range(7, 17))
+PYTHON_PATCHES = range(30)
 # pip takes these with no name.
 ADDRESS = r"(git\+)?(https?|ssh)://[^\s;'\"]+"
+PIN_WITH_ONE_SIGN = r"(?P<name>[\w.-]{1,50})\s*=\s*(?P<version>\d[\w.+!*]{0,30})(=[\w.+]+)?"
+
+
+@dataclass(frozen=True)
+class Alternatives:
+    """Ranges of which any would do. pip cannot say that, so the requirement has the last until one is chosen."""
+
+    name: str
+    ranges: tuple[SpecifierSet, ...]
+
+    def belong_to(self, requirement: Requirement) -> bool:
+        return requirement.name == self.name and requirement.specifier == self.ranges[-1]
 
 
 @dataclass
@@ -30,6 +45,7 @@ class Dependencies:
     addresses: list[str] = field(default_factory=list)
     """Repositories and archives that are given without a package's name."""
     constraints: list[Requirement] = field(default_factory=list)
+    alternatives: list[Alternatives] = field(default_factory=list)
     indexes: list[str] = field(default_factory=list)
     link_pages: list[str] = field(default_factory=list)
     python: SpecifierSet = field(default_factory=SpecifierSet)
@@ -37,19 +53,26 @@ class Dependencies:
     from_conda: set[str] = field(default_factory=set)
     """Names that may mean another package, or none, on PyPI."""
     system: list[str] = field(default_factory=list)
+    """Packages from apt."""
     folders: list[str] = field(default_factory=list)
-    """Of the project itself, which it installs from there."""
+    """Local paths that the project installs, such as its own."""
     notes: list[str] = field(default_factory=list)
     """One for everything that is changed or left out."""
     files: list[Path] = field(default_factory=list)
+    """The file that was read, and then those that it includes."""
+
+    @property
+    def source(self) -> Path:
+        return self.files[0]
 
     def add(self, text: str, where: str, constraint: bool = False) -> None:
+        """Add a requirement in pip's form, unless it is for another platform."""
         requirement = parse_requirement(self.without_login(text, where), where)
         if len(self.requirements) + len(self.constraints) >= MAX_REQUIREMENTS:
             raise BadInput(
                 f"more than {MAX_REQUIREMENTS} requirements", "Check that this is the right file.", where=where
             )
-        if requirement.marker and not any(holds(requirement.marker, python) for python in PYTHONS):
+        if not can_hold(requirement.marker):
             self.notes.append(f"Left out {requirement}: it is not for Linux with Python 3.7 or later.")
             return
         if requirement.url and not re.fullmatch(ADDRESS, requirement.url):
@@ -57,38 +80,69 @@ class Dependencies:
             requirement.url = None
             # Such a line is how `pip freeze` lists what conda installed.
             self.from_conda.add(requirement.name)
-        (self.constraints if constraint else self.requirements).append(requirement)
+        if constraint:
+            self.constraints.append(requirement)
+        else:
+            self.requirements.append(requirement)
+
+    def add_index(self, address: str, where: str) -> None:
+        self.indexes.append(self.without_login(address, where))
 
     def allows(self, python: str) -> bool:
-        """Whether any patch release of it would do."""
-        return any(self.python.contains(f"{python}.{patch}") for patch in range(30))
+        """Return whether the project runs on any patch release of this Python."""
+        return admits(self.python, python)
 
     def listing(self) -> tuple[str, ...]:
-        """All that decides a resolution, less the indexes."""
-        return (*map(str, self.requirements), *self.addresses, *(f"-c {each}" for each in self.constraints))
+        """Return all that decides a resolution, less the indexes."""
+        requirements = [str(each) for each in self.requirements]
+        constraints = [f"-c {each}" for each in self.constraints]
+        return (*requirements, *self.addresses, *constraints)
 
     def without_login(self, text: str, where: str) -> str:
-        if re.search(LOGIN, text):
+        """Return the text with no login in its addresses, and add a note if it had one."""
+        cleaned = without_login(text)
+        if cleaned != text:
             self.notes.append(f"Took the login out of the address at {where}. Put it in ~/.netrc.")
-        return without_login(text)
+        return cleaned
 
 
 def parse_requirement(text: str, where: str) -> Requirement:
+    """Return the requirement, with its name in the canonical form."""
+    if len(text) > MAX_LENGTH or text.count("(") > MAX_PARENTHESES or not text.isprintable():
+        raise _not_a_requirement(text, where)
     try:
-        if len(text) > MAX_LENGTH or text.count("(") > 20 or not text.isprintable():
-            raise InvalidRequirement
         requirement = Requirement(text)
     except InvalidRequirement:
-        remedy = "Write it as pip takes it, such as `numpy==1.23.5`."
-        raise BadInput(f"{without_login(text)[:80]!r} is not a requirement", remedy, where=where) from None
+        raise _not_a_requirement(text, where) from None
     requirement.name = canonicalize_name(requirement.name)
     return requirement
 
 
+def _not_a_requirement(text: str, where: str) -> BadInput:
+    fix = "Write it as pip takes it, such as `numpy==1.23.5`."
+    if pin := re.fullmatch(PIN_WITH_ONE_SIGN, text):
+        fix = f"pip pins with two signs. Write `{pin['name']}=={pin['version']}`."
+    return BadInput(f"{without_login(text)[:80]!r} is not a requirement", fix, where=where)
+
+
+def admits(versions: SpecifierSet, python: str) -> bool:
+    """Return whether the range holds any patch release of this Python."""
+    return any(versions.contains(f"{python}.{patch}") for patch in PYTHON_PATCHES)
+
+
 def holds(marker: Marker | None, python: str) -> bool:
-    versions = dict.fromkeys(["python_full_version", "implementation_version"], f"{python}.99")
+    """Return whether the marker is true on Linux with the latest patch release of this Python."""
+    if not marker:
+        return True
+    latest = f"{python}.99"
+    versions = {"python_version": python, "python_full_version": latest, "implementation_version": latest}
     try:
-        return not marker or marker.evaluate(LINUX | versions | {"python_version": python})
+        return marker.evaluate(LINUX | versions)
     except (ValueError, KeyError):
         # A comparison that means nothing. The resolver will say so.
         return True
+
+
+def can_hold(marker: Marker | None) -> bool:
+    """Return whether the marker is true in any image that builder can make."""
+    return any(holds(marker, python) for python in PYTHONS)
