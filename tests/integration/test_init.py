@@ -23,6 +23,7 @@ def init(folder, requirements, *arguments, name="requirements.txt"):
     return answer | {"spec": spec, "said": " ".join(answer["notes"])}
 
 
+@pytest.mark.network
 def test_open_range_is_resolved_as_of_the_last_commit_or_the_given_day(tmp_path):
     (tmp_path / "requirements.txt").write_text("tensorflow-cpu>=2\n")
     dates = dict.fromkeys(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"], "2021-03-01T12:00:00Z")
@@ -40,6 +41,7 @@ def test_open_range_is_resolved_as_of_the_last_commit_or_the_given_day(tmp_path)
     }
 
 
+@pytest.mark.network
 @pytest.mark.parametrize(
     ("requirements", "version", "cuda"),
     [
@@ -57,12 +59,14 @@ def test_pytorchs_build_is_one_for_the_gpu(tmp_path, requirements, version, cuda
     assert ("Conflict: torchvision" in answer["said"]) == ("0.11.1" in requirements)
 
 
+@pytest.mark.network
 def test_frameworks_that_disagree_leave_one_on_the_cpu(tmp_path):
     answer = init(tmp_path, "torch==2.2.2\ntensorflow==2.18.0\n")
     assert (answer["frameworks"], answer["spec"]["pip"]) == ({"torch": "2.2.2"}, ["tensorflow-cpu==2.18.0"])
     assert "disagree on libcudnn" in answer["said"]
 
 
+@pytest.mark.network
 @pytest.mark.parametrize(
     ("requirements", "said"), [("tensorflow-gpu==1.4.0", "may run on TensorFlow 1.15"), ("flask", "names none of")]
 )
@@ -78,6 +82,7 @@ def lock(folder, text, **options):
     return result.stderr if options.get("status") else json.loads((folder / "image.lock.json").read_text())
 
 
+@pytest.mark.network
 def test_additions_are_of_the_frameworks_time_unless_they_cannot_be(tmp_path):
     added = lock(tmp_path, f"extends: {TF28}\npip: [tqdm]")["added"]
     assert [(each["name"], each["version"]) for each in added["wheels"]] == [("tqdm", "4.64.1")]
@@ -86,6 +91,7 @@ def test_additions_are_of_the_frameworks_time_unless_they_cannot_be(tmp_path):
     assert "numpy" not in {each["name"] for each in added["wheels"]}
 
 
+@pytest.mark.network
 @pytest.mark.parametrize(
     ("addition", "said"),
     [
@@ -108,6 +114,7 @@ def test_addition_cannot_replace_the_framework_or_become_a_command(tmp_path, add
     assert "hunter22" not in error
 
 
+@pytest.mark.network
 def test_changed_requirements_file_outdates_the_lock(tmp_path):
     (tmp_path / "more.txt").write_text("tqdm")
     lock(tmp_path, f"extends: {TF28}\nrequirements: more.txt")
@@ -117,6 +124,7 @@ def test_changed_requirements_file_outdates_the_lock(tmp_path):
     assert "einops==" in builder("render", tmp_path).stdout
 
 
+@pytest.mark.network
 def test_index_like_pytorchs_gives_the_build_and_its_companion(tmp_path):
     tag = "cp39-cp39-linux_x86_64"
     files = {"torch/version.py": "cuda = '11.3'", "torch/lib/libtorch_cuda.so": "", "torch/lib/libcudnn.so.8": ""}
@@ -133,6 +141,7 @@ def test_index_like_pytorchs_gives_the_build_and_its_companion(tmp_path):
     assert f'ARG PIP_EXTRA_INDEX_URL="{index.url}/simple"' in (tmp_path / "Dockerfile.portable").read_text()
 
 
+@pytest.mark.network
 def test_two_frameworks_name_the_library_on_which_they_disagree(tmp_path):
     error = builder("add", "tensorflow==2.13.1", "torch==2.0.1", cwd=tmp_path, status=2).stderr
     assert "disagree on libcudnn: PyTorch brings cuDNN 8.5, and TensorFlow needs 8.6" in error

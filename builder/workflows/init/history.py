@@ -1,11 +1,8 @@
-"""What was on PyPI when, and the project's own time."""
+"""What was on PyPI when."""
 
-import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from datetime import date, datetime, timezone
-from pathlib import Path
+from datetime import date
 
 from packaging.requirements import Requirement
 from packaging.version import Version
@@ -14,16 +11,22 @@ from pypi_simple import DistributionPackage
 from builder.lock.index import Index
 from builder.lock.release import by_version, first_upload
 
+PARALLEL_REQUESTS = 8
+
 Files = list[DistributionPackage]
 
 
 class History:
+    """The index's releases of each package, asked for once."""
+
     def __init__(self, index: Index) -> None:
         self.index = index
         self._known: dict[str, dict[Version, Files]] = {}
 
     def fetch(self, names: Iterable[str]) -> None:
-        with ThreadPoolExecutor(8) as pool:
+        """Ask for these packages side by side, so that later questions need not wait."""
+        with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+            # Taking the results raises a request's error.
             list(pool.map(self.releases, set(names)))
 
     def releases(self, name: str) -> dict[Version, Files]:
@@ -32,26 +35,19 @@ class History:
         return self._known[name]
 
     def pinned_files(self, requirement: Requirement) -> Files:
-        """Those of the latest release that a pin such as ==1.2 or ==1.2.* allows."""
+        """Return the files of the latest release that a pin such as ==1.2 or ==1.2.* allows."""
         releases = self.releases(requirement.name)
         allowed = list(requirement.specifier.filter(releases))
         return releases[max(allowed)] if allowed else []
 
     def first_day(self, requirement: Requirement) -> date | None:
-        """When it could first be met."""
+        """Return the day on which the requirement could first be met, if the index tells."""
         releases = self.releases(requirement.name)
-        return first_upload(file for version in requirement.specifier.filter(releases) for file in releases[version])
+        files = []
+        for version in requirement.specifier.filter(releases):
+            files += releases[version]
+        return first_upload(files)
 
 
 def is_pinned(requirement: Requirement) -> bool:
-    return any(each.operator in ("==", "===", "~=") for each in requirement.specifier)
-
-
-def last_commit(files: Sequence[Path]) -> date | None:
-    # A repository's own settings could make git start a program.
-    command = ["git", "-c", "log.showSignature=false", "-c", "core.fsmonitor=false", "log", "-1", "--format=%ct", "--"]
-    with suppress(OSError, ValueError, subprocess.SubprocessError):
-        paths = [str(file.resolve()) for file in files]
-        said = subprocess.run([*command, *paths], cwd=files[0].parent, capture_output=True, timeout=60).stdout
-        return datetime.fromtimestamp(int(said), timezone.utc).date()
-    return None
+    return any(clause.operator in ("==", "===", "~=") for clause in requirement.specifier)

@@ -1,5 +1,6 @@
-"""Chooses a framework's release and its build."""
+"""Chooses a framework's release."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -7,118 +8,141 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from builder.catalog.spec import Spec
 from builder.lock.index import is_linux_wheel
-from builder.lock.release import first_upload, pythons_of, read_release
-from builder.lock.stack_choice import base_for, choose_stack
-from builder.needs.needs import Needs
+from builder.lock.release import first_upload, pythons_of
 from builder.project.dependencies import PYTHONS, Dependencies
 from builder.support.errors import BadInput
-from builder.support.versions import agree, series
+from builder.support.versions import series
 from builder.workflows.init.history import Files, History, is_pinned
 from builder.workflows.init.wanted import Use
 
+COMPANION_PATCHES = range(4)
+
 
 @dataclass(frozen=True)
-class Choice:
-    use: Use
-    version: str
-    cuda: str
-    index: str | None
-    pythons: list[str]
-    uploaded: date
-    needs: Needs | None
-    """None for a build on another index than PyPI, which is not contacted."""
+class GpuRelease:
+    """A release that an image can be made of."""
+
+    version: Version
+    wheels: Files
+
+    @property
+    def pythons(self) -> list[str]:
+        built_for = pythons_of(wheel.filename for wheel in self.wheels)
+        return [python for python in built_for if python in PYTHONS]
+
+    @property
+    def uploaded(self) -> date | None:
+        return first_upload(self.wheels)
+
+    @property
+    def is_yanked(self) -> bool:
+        return all(wheel.is_yanked for wheel in self.wheels)
+
+    @property
+    def series(self) -> str:
+        return series(str(self.version))
+
+    def existed_on(self, day: date | None) -> bool:
+        return day is None or self.uploaded is None or self.uploaded <= day
 
 
-def gpu_releases(use: Use, history: History) -> dict[Version, Files]:
-    """Those that an image can be made of."""
-    framework, found = use.framework, {}
+def choose_release(use: Use, found: Dependencies, day: date | None, history: History) -> GpuRelease:
+    """Return the latest release that was allowed on the day, and note why."""
+    allowed = _allowed_releases(use, found, history)
+    current = [release for release in allowed if release.existed_on(day)]
+    has_floor_only = bool(use.versions) and all(clause.operator in (">=", ">", "!=") for clause in use.versions)
+
+    if day and current:
+        chosen = current[-1]
+        why = f"the latest that it allows on {day}"
+    elif day:
+        chosen = _nearest_to_floor(use, allowed)
+        why = "the nearest to its lower bound"
+    elif has_floor_only:
+        # With no day, a floor is taken to be what the authors ran.
+        chosen = _nearest_to_floor(use, allowed)
+        why = "the nearest to its lower bound, which is a guess"
+    else:
+        chosen = allowed[-1]
+        why = "the latest that it allows today, which is a guess"
+    if len(allowed) == 1 and any(is_pinned(line) for line in use.lines):
+        why = "what it pins"
+    found.notes.append(f"{use.framework.title} {chosen.version} for {use}: {why}.")
+    return chosen
+
+
+def companion_fits(line: Requirement, wanted_series: str) -> bool:
+    """Return whether the line allows a release of this series, whichever build it names."""
+    clauses = [str(clause).partition("+")[0] for clause in line.specifier]
+    versions = SpecifierSet(",".join(clauses))
+    return any(versions.contains(f"{wanted_series}.{patch}") for patch in COMPANION_PATCHES)
+
+
+def _allowed_releases(use: Use, found: Dependencies, history: History) -> list[GpuRelease]:
+    """Return the releases in the project's range that suit it best, the oldest first."""
+    releases = _gpu_releases(use, history)
+    allowed = [releases[version] for version in sorted(use.versions.filter(releases))]
+    if not allowed:
+        raise _none_allowed(use, list(releases), found)
+    allowed = _prefer(allowed, lambda release: not release.is_yanked)
+    allowed = _prefer(allowed, lambda release: _suits_companions(use, release, found))
+    return _prefer(allowed, lambda release: any(found.allows(python) for python in release.pythons))
+
+
+def _gpu_releases(use: Use, history: History) -> dict[Version, GpuRelease]:
+    framework = use.framework
+    releases = {}
     for project in framework.distributions:
         for version, files in history.releases(project).items():
-            wheels = [file for file in files if is_linux_wheel(file.filename)]
-            is_own = framework.gpu_distribution(str(version), use.cuda) == project and not version.local
-            if is_own and version >= Version(framework.oldest) and _pythons(wheels):
-                found[version] = wheels
-    return found
+            release = GpuRelease(version, [file for file in files if is_linux_wheel(file.filename)])
+            is_gpu_build = framework.gpu_distribution(str(version), use.cuda) == project and not version.local
+            if is_gpu_build and version >= Version(framework.oldest) and release.pythons:
+                releases[version] = release
+    return releases
 
 
-def _pythons(wheels: Files) -> list[str]:
-    return [each for each in pythons_of(file.filename for file in wheels) if each in PYTHONS]
+def _prefer(releases: list[GpuRelease], suits: Callable[[GpuRelease], bool]) -> list[GpuRelease]:
+    """Return the releases that suit, or all if none does."""
+    suitable = [release for release in releases if suits(release)]
+    return suitable or releases
 
 
-def choose_release(use: Use, found: Dependencies, day: date | None, history: History) -> tuple[Version, Files]:
-    """With no day, a floor is taken to be what the authors ran."""
-    framework, releases = use.framework, gpu_releases(use, history)
-    allowed = sorted(use.versions.filter(releases))
-    if not allowed:
-        raise _none_allowed(use, releases, found)
-    for fits in (
-        lambda version: not all(file.is_yanked for file in releases[version]),
-        lambda version: _suits_companions(use, version, found),
-        lambda version: any(map(found.allows, _pythons(releases[version]))),
-    ):
-        allowed = list(filter(fits, allowed)) or allowed
-    has_floor_only = use.versions and all(each.operator in (">=", ">", "!=") for each in use.versions)
-    current = [each for each in allowed if (first_upload(releases[each]) or date.min) <= (day or date.max)]
+def _suits_companions(use: Use, release: GpuRelease, found: Dependencies) -> bool:
+    wanted = use.framework.companion_series(str(release.version))
+    companions = [line for line in found.requirements if line.name in wanted]
+    return all(companion_fits(line, wanted[line.name]) for line in companions)
 
-    if current and (day or not has_floor_only):
-        version, why = current[-1], f"the latest that it allows {f'on {day}' if day else 'today, which is a guess'}"
-    else:
-        is_older = use.versions.contains(framework.oldest) and framework.for_older_code in map(
-            series, map(str, allowed)
+
+def _nearest_to_floor(use: Use, allowed: list[GpuRelease]) -> GpuRelease:
+    """Return the last release of the oldest series, or of the series for older code if the floor is that low."""
+    framework = use.framework
+    candidates = [release for release in allowed if release.series == framework.for_older_code]
+    if not (candidates and use.versions.contains(framework.oldest)):
+        candidates = [release for release in allowed if release.series == allowed[0].series]
+    return candidates[-1]
+
+
+def _none_allowed(use: Use, versions: list[Version], found: Dependencies) -> BadInput:
+    framework = use.framework
+    final = [version for version in versions if not version.is_prerelease]
+    bounds = [Version(clause.version.rstrip(".*")) for clause in use.versions]
+    if final and bounds and max(bounds) >= min(final):
+        nearest = " and ".join(str(version) for version in _neighbours(max(bounds), final))
+        return BadInput(
+            f"no release of {framework.title} for the GPU on Linux satisfies {use}",
+            f"The nearest are {nearest}. Change the line.",
+            where=found.source,
+            code="wheel-not-found",
         )
-        wanted = framework.for_older_code if is_older else series(str(allowed[0]))
-        version = max(each for each in allowed if series(str(each)) == wanted)
-        why = "the nearest to its lower bound" + ", which is a guess" * (not day)
-    why = "what it pins" if len(allowed) == 1 and any(map(is_pinned, use.lines)) else why
-    found.notes.append(f"{framework.title} {version} for {use}: {why}.")
-    return version, releases[version]
-
-
-def choose_build(use: Use, version: Version, wheels: Files, found: Dependencies, history: History) -> Choice:
-    framework, key = use.framework, use.key
-    project = framework.gpu_distribution(str(version), use.cuda)
-    if use.meant_for == "cpu" or (use.meant_for == "either" and project != key):
-        found.notes.append(f"Swapped the CPU-only build for its GPU twin, {framework.gpu_requirement(str(version))}.")
-    named = f"{version}+{use.local}" if use.local.startswith("cu") else str(version)
-    build, needs = framework.choose_build(named, use.cuda), None
-    spec = Spec(frameworks={key: build.version if build else str(version)})
-    if build and build.index:
-        base_for(spec, key, cuda := build.cuda)
-    elif needs := read_release(framework, project, wheels, history.index).needs:
-        cuda = needs.cuda if needs.own_cuda else choose_stack(spec, {key: needs}).cuda
-    else:
-        raise BadInput(f"{framework.title} {version} has no build for CUDA", "Pin another release.")
-
-    why = build.why if build else "the wheel is built for it"
-    later = " or a later minor" * (framework.takes_later_cuda and bool(needs and needs.own_cuda))
-    other = f" The project names CUDA {use.cuda}." * bool(use.cuda and not build and not agree(use.cuda, cuda))
-    old = " No Ampere or later GPU runs that." * (Version(cuda) < Version("11"))
-    found.notes.append(f"CUDA {cuda}{later} for {framework.title} {spec.frameworks[key]}: {why}.{other}{old}")
-    index, uploaded = build.index if build else None, first_upload(wheels) or date.today()
-    return Choice(use, spec.frameworks[key], cuda, index, _pythons(wheels), uploaded, needs)
-
-
-def companion_fits(line: Requirement, wanted: str) -> bool:
-    versions = SpecifierSet(",".join(str(each).partition("+")[0] for each in line.specifier))
-    return any(versions.contains(f"{wanted}.{patch}") for patch in range(4))
-
-
-def _suits_companions(use: Use, version: Version, found: Dependencies) -> bool:
-    wanted = use.framework.companion_series(str(version))
-    return all(companion_fits(each, wanted[each.name]) for each in found.requirements if each.name in wanted)
-
-
-def _none_allowed(use: Use, releases: dict[Version, Files], found: Dependencies) -> BadInput:
-    framework, where = use.framework, str(found.files[0])
-    final = sorted(each for each in releases if not each.is_prerelease)
-    bounds = [Version(each.version.rstrip(".*")) for each in use.versions]
-    if final and bounds and max(bounds) >= final[0]:
-        near = [each for each in final if each < max(bounds)][-1:] + [each for each in final if each > max(bounds)][:1]
-        remedy = f"The nearest are {' and '.join(map(str, near))}. Change the line."
-        return BadInput(f"no release of {framework.title} for the GPU on Linux satisfies {use}", remedy, where=where)
-    remedy = f"The code may run on {framework.title} {framework.for_older_code}. To try, change that line."
     return BadInput(
-        f"{use} is older than {framework.oldest}, the first that builder makes images of", remedy, where=where
+        f"{use} is older than {framework.oldest}, the first that builder makes images of",
+        f"The code may run on {framework.title} {framework.for_older_code}. To try, change that line.",
+        where=found.source,
     )
+
+
+def _neighbours(wanted: Version, versions: list[Version]) -> list[Version]:
+    before = max((version for version in versions if version < wanted), default=None)
+    after = min((version for version in versions if version > wanted), default=None)
+    return [version for version in (before, after) if version]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -10,65 +11,151 @@ from packaging.specifiers import SpecifierSet
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.framework import Framework
 from builder.needs.frameworks.names import framework_implied, framework_named
-from builder.project.dependencies import Dependencies, holds
+from builder.project.dependencies import PYTHONS, Dependencies, holds
 from builder.support.errors import BadInput
 
-ORDER = ("gpu", "either", "cpu")
+# 3.7 to 3.13, so that a project with no upper bound is not taken to be for the very newest.
+COMMON_PYTHONS = PYTHONS[:7]
+LOCAL_VERSION = r"\+([a-z0-9.]+)"
+BUILD_IN_ADDRESS = r"/(cu\d+|cpu)\b"
+VERSION_IN_WHEEL = r"/\w+-(\d[^-/]*)-[^/]*\.whl"
+# As in cu113 and in cuda12.
+CUDA_IN_HINT = r"\bcu(?P<major>\d\d)(?P<minor>\d)\b|cuda(?P<major_alone>1\d)"
+
+
+class MeantFor(IntEnum):
+    """In the order of their claims to the GPU."""
+
+    GPU = 1
+    EITHER = 2
+    CPU = 3
 
 
 @dataclass(frozen=True)
 class Use:
+    """What a project says of one framework."""
+
     key: str
     lines: tuple[Requirement, ...]
     versions: SpecifierSet
     """Without any local part."""
-    local: str
+    local: str | None
+    """The local part of its version, such as cu113."""
     cuda: str | None
-    meant_for: str
+    meant_for: MeantFor
 
     @property
     def framework(self) -> Framework:
         return FRAMEWORKS[self.key]
 
     def __str__(self) -> str:
-        return ", ".join(dict.fromkeys(map(str, self.lines))) or self.key
+        if not self.lines:
+            return self.key
+        return ", ".join(dict.fromkeys(str(line) for line in self.lines))
 
 
-def uses_of(found: Dependencies, python: str) -> list[Use]:
-    """Those that are plainly for the GPU first. `python` decides between lines that differ by marker."""
-    lines = [each for each in found.requirements + found.constraints if framework_named(each.name)]
-    keys = [str(framework_named(each.name)) for each in found.requirements if framework_named(each.name)]
-    if not keys:
-        keys = [key for each in found.requirements if (key := framework_implied(each.name))][:1]
-        found.notes += [f"It names no framework, but has packages that need {FRAMEWORKS[key].title}." for key in keys]
-    if not keys:
-        remedy = "If the code needs one all the same, add it there, or run `builder add FRAMEWORK==VERSION`."
-        raise BadInput(f"{found.files[0]} names none of {', '.join(FRAMEWORKS)}", remedy)
-    uses = []
-    for key in dict.fromkeys(keys):
-        own = [each for each in lines if framework_named(each.name) == key]
-        uses.append(_use(key, [each for each in own if holds(each.marker, python)] or own[:1], found))
-    return sorted(uses, key=lambda use: ORDER.index(use.meant_for))
+def uses_of(found: Dependencies) -> list[Use]:
+    """Return the frameworks that the project uses, those that are plainly for the GPU first."""
+    python = _likely_python(found)
+    uses = [_use(key, _lines_of(key, found, python), found) for key in _framework_keys(found)]
+    return sorted(uses, key=lambda use: use.meant_for)
+
+
+def _likely_python(found: Dependencies) -> str:
+    """Return the middle one of the Pythons that the project allows."""
+    allowed = [python for python in COMMON_PYTHONS if found.allows(python)]
+    if not allowed:
+        allowed = list(PYTHONS)
+    return allowed[len(allowed) // 2]
+
+
+def _framework_keys(found: Dependencies) -> list[str]:
+    """Return the frameworks that the project names, or else the first that one of its packages needs."""
+    named = [framework_named(requirement.name) for requirement in found.requirements]
+    if any(named):
+        return [key for key in dict.fromkeys(named) if key]
+    for requirement in found.requirements:
+        if key := framework_implied(requirement.name):
+            found.notes.append(f"It names no framework, but has packages that need {FRAMEWORKS[key].title}.")
+            return [key]
+    raise BadInput(
+        f"{found.source} names none of {', '.join(FRAMEWORKS)}",
+        "If the code needs one all the same, add it there, or run `builder add FRAMEWORK==VERSION`.",
+    )
+
+
+def _lines_of(key: str, found: Dependencies, python: str) -> list[Requirement]:
+    """Return the framework's lines whose markers hold for this Python, or else its first."""
+    lines = [line for line in found.requirements + found.constraints if framework_named(line.name) == key]
+    holding = [line for line in lines if holds(line.marker, python)]
+    if lines and not holding:
+        return [lines[0]]
+    return holding
 
 
 def _use(key: str, lines: Sequence[Requirement], found: Dependencies) -> Use:
+    ranges = [_range_of(line) for line in _deciding_lines(key, lines)]
+    versions = ",".join(text for text in ranges if text)
+    local_part = re.search(LOCAL_VERSION, versions)
+    local = local_part[1] if local_part else None
+    hints = _build_hints(key, lines, local, found)
+    hinted_cuda = _cuda_in(hints)
+
+    # ONNX Runtime's own name is that of its CPU-only build.
+    names_cpu_build = key in FRAMEWORKS[key].cpu_distributions and any(line.name == key for line in lines)
+    if hinted_cuda or "gpu" in hints or "cuda" in hints:
+        meant_for = MeantFor.GPU
+    elif "cpu" in hints or names_cpu_build:
+        meant_for = MeantFor.CPU
+    else:
+        meant_for = MeantFor.EITHER
+    return Use(
+        key=key,
+        lines=tuple(lines),
+        versions=SpecifierSet(re.sub(LOCAL_VERSION, "", versions)),
+        local=local,
+        cuda=hinted_cuda or found.cuda,
+        meant_for=meant_for,
+    )
+
+
+def _deciding_lines(key: str, lines: Sequence[Requirement]) -> Sequence[Requirement]:
+    """Return the lines whose versions count."""
     # Where both builds are listed, the one for the GPU speaks.
-    chosen = [each for each in lines if each.name.endswith("-gpu")] or lines
+    for_gpu = [line for line in lines if line.name.endswith("-gpu")]
+    if for_gpu:
+        return for_gpu
     # jaxlib was numbered apart from jax.
-    chosen = [each for each in chosen if each.name == key] or chosen
-    text = ",".join(filter(None, map(_versions, chosen)))
-    local = next(iter(re.findall(r"\+([a-z0-9.]+)", text)), "")
-    said = " ".join([*(f"{each.name} {each.extras}" for each in lines), local])
-    if FRAMEWORKS[key].family and not local:
-        said += " ".join(re.findall(r"/(?:cu\d+|cpu)\b", " ".join(found.indexes + found.link_pages))[:1])
-    cuda = re.search(r"\bcu(\d\d)(\d)\b|cuda(1\d)", said)
-    is_cpu = "cpu" in said or any(each.name in FRAMEWORKS[key].cpu_distributions and each.name == key for each in lines)
-    meant_for = "gpu" if cuda or re.search("gpu|cuda", said) else "cpu" if is_cpu else "either"
-    named = ".".join(filter(None, cuda.groups())) if cuda else found.cuda
-    return Use(key, tuple(lines), SpecifierSet(re.sub(r"\+[a-z0-9.]+", "", text)), local, named, meant_for)
+    of_its_name = [line for line in lines if line.name == key]
+    return of_its_name or lines
 
 
-def _versions(line: Requirement) -> str:
-    """An address of a wheel names its version."""
-    named = re.search(r"/\w+-(\d[^-/]*)-[^/]*\.whl", (line.url or "").replace("%2B", "+"))
-    return f"=={named[1]}" if named else str(line.specifier).replace("===", "==")
+def _range_of(line: Requirement) -> str:
+    """Return the line's range, which for the address of a wheel is that wheel's version."""
+    if line.url:
+        wheel = re.search(VERSION_IN_WHEEL, line.url.replace("%2B", "+"))
+        if wheel:
+            return f"=={wheel[1]}"
+    return str(line.specifier).replace("===", "==")
+
+
+def _build_hints(key: str, lines: Sequence[Requirement], local: str | None, found: Dependencies) -> str:
+    """Return the words that may name a build: names, extras, and the local version or else an index's folder."""
+    hints = []
+    for line in lines:
+        hints += [line.name, *sorted(line.extras)]
+    in_address = re.search(BUILD_IN_ADDRESS, " ".join(found.indexes + found.link_pages))
+    if local:
+        hints.append(local)
+    elif in_address and FRAMEWORKS[key].family:
+        hints.append(in_address[1])
+    return " ".join(hints)
+
+
+def _cuda_in(hints: str) -> str | None:
+    named = re.search(CUDA_IN_HINT, hints)
+    if not named:
+        return None
+    if named["major_alone"]:
+        return named["major_alone"]
+    return f"{named['major']}.{named['minor']}"

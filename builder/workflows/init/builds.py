@@ -1,0 +1,98 @@
+"""Chooses the build of a release, and with it the CUDA."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from packaging.version import Version
+
+from builder.catalog.spec import Spec
+from builder.lock.release import read_release
+from builder.lock.stack_choice import base_for, choose_stack
+from builder.needs.frameworks.framework import Build, Framework
+from builder.needs.needs import Needs
+from builder.project.dependencies import Dependencies
+from builder.support.errors import BadInput
+from builder.support.versions import agree
+from builder.workflows.init.history import History
+from builder.workflows.init.releases import GpuRelease
+from builder.workflows.init.wanted import MeantFor, Use
+
+FIRST_CUDA_FOR_AMPERE = Version("11")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The build of a framework for the GPU."""
+
+    use: Use
+    version: str
+    cuda: str
+    index: str | None
+    pythons: list[str]
+    uploaded: date
+    needs: Needs | None
+    """None for a build on another index than PyPI, which is not contacted."""
+
+    @property
+    def framework(self) -> Framework:
+        return self.use.framework
+
+    @property
+    def title(self) -> str:
+        return f"{self.framework.title} {self.version}"
+
+    @property
+    def uses_nvidia_wheels(self) -> bool:
+        return self.needs is not None and self.framework.requires_wheels(self.needs)
+
+
+def choose_build(use: Use, release: GpuRelease, found: Dependencies, history: History) -> Choice:
+    """Return the release's build for the GPU, and note its CUDA."""
+    framework = use.framework
+    version = str(release.version)
+    project = framework.gpu_distribution(version, use.cuda)
+    if use.meant_for is MeantFor.CPU or (use.meant_for is MeantFor.EITHER and project != use.key):
+        found.notes.append(f"Swapped the CPU-only build for its GPU twin, {framework.gpu_requirement(version)}.")
+    if use.local and use.local.startswith("cu"):
+        build = framework.choose_build(f"{version}+{use.local}", use.cuda)
+    else:
+        build = framework.choose_build(version, use.cuda)
+    spec = Spec(frameworks={use.key: build.version if build else version})
+
+    if build and build.index:
+        needs = None
+        cuda = build.cuda
+        # This raises if builder has no base for that CUDA.
+        base_for(spec, use.key, cuda)
+    else:
+        needs = read_release(framework, project, release.wheels, history.index).needs
+        if needs is None:
+            summary = f"{framework.title} {version} has no build for CUDA"
+            raise BadInput(summary, "Pin another release.", where=found.source, code="cpu-only-build")
+        cuda = needs.cuda if needs.own_cuda else choose_stack(spec, {use.key: needs}).cuda
+
+    choice = Choice(
+        use=use,
+        version=spec.frameworks[use.key],
+        cuda=cuda,
+        index=build.index if build else None,
+        pythons=release.pythons,
+        uploaded=release.uploaded or date.today(),
+        needs=needs,
+    )
+    found.notes.append(_cuda_note(choice, build))
+    return choice
+
+
+def _cuda_note(choice: Choice, build: Build | None) -> str:
+    cuda = f"CUDA {choice.cuda}"
+    if choice.framework.takes_later_cuda and choice.needs and choice.needs.own_cuda:
+        cuda += " or a later minor"
+    why = build.why if build else "the wheel is built for it"
+    note = f"{cuda} for {choice.title}: {why}."
+    named = choice.use.cuda
+    if named and not build and not agree(named, choice.cuda):
+        note += f" The project names CUDA {named}."
+    if Version(choice.cuda) < FIRST_CUDA_FOR_AMPERE:
+        note += " No Ampere or later GPU runs that."
+    return note
