@@ -21,4 +21,5 @@ def state_folder() -> Path:
 
 
 def log_folder() -> Path:
+    """Return the folder for logs, making it if need be."""
     return platformdirs.user_log_path("builder", appauthor=False, ensure_exists=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter, Retry
@@ -14,27 +14,48 @@ from builder.support.errors import Unavailable
 from builder.support.secrets import without_secrets
 
 TIMEOUT = 60
+RETRY = Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504))
+REFUSALS = (401, 403, 407)
+CHECK_THE_NETWORK = "Check the network, and the proxy and index settings."
 
 
 class Session(requests.Session):
     def __init__(self, network: NetworkSettings, ca_bundle: Path) -> None:
         super().__init__()
-        self.network, self.ca_bundle = network, ca_bundle
-        retries = HTTPAdapter(max_retries=Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504)))
-        self.mount("http://", retries)
-        self.mount("https://", retries)
+        self.network = network
+        self.ca_bundle = ca_bundle
+        adapter = HTTPAdapter(max_retries=RETRY)
+        self.mount("http://", adapter)
+        self.mount("https://", adapter)
 
     def request(self, method: str | bytes, url: str | bytes, *arguments: Any, **options: Any) -> requests.Response:
         target = urlsplit(str(url))
-        server = target.netloc.rpartition("@")[2]
-        for index in map(urlsplit, self.network.urls):
-            if index.username and (index.scheme, index.netloc.rpartition("@")[2]) == (target.scheme, server):
-                options["auth"] = (unquote(index.username), unquote(index.password or ""))
-        unverified = {server, target.hostname} & set(self.network.options.get("PIP_TRUSTED_HOST", "").split())
-        options |= {"verify": False if unverified else str(self.ca_bundle), "timeout": TIMEOUT}
-        if not requests.utils.should_bypass_proxies(str(url), self.network.proxies.get("no_proxy")):
-            options["proxies"] = {scheme: self.network.proxies.get(f"{scheme}_proxy") for scheme in ("http", "https")}
+        options["timeout"] = TIMEOUT
+        options["verify"] = False if self._is_trusted_host(target) else str(self.ca_bundle)
+        if login := self._login_for(target):
+            options["auth"] = login
+        proxies = self.network.proxies
+        if not requests.utils.should_bypass_proxies(str(url), proxies.get("no_proxy")):
+            options["proxies"] = {"http": proxies.get("http_proxy"), "https": proxies.get("https_proxy")}
         return super().request(method, url, *arguments, **options)
+
+    def _is_trusted_host(self, target: SplitResult) -> bool:
+        """Return whether pip is told not to check this server's certificate."""
+        trusted = self.network.options.get("PIP_TRUSTED_HOST", "").split()
+        return target.hostname in trusted or _host_and_port(target) in trusted
+
+    def _login_for(self, target: SplitResult) -> tuple[str, str] | None:
+        """Return the login in the last of the settings' addresses that is on the same server."""
+        for known in map(urlsplit, reversed(self.network.urls)):
+            is_same_server = known.scheme == target.scheme and _host_and_port(known) == _host_and_port(target)
+            if is_same_server and known.username:
+                return unquote(known.username), unquote(known.password or "")
+        return None
+
+
+def _host_and_port(url: SplitResult) -> str:
+    _login, _, server = url.netloc.rpartition("@")
+    return server
 
 
 @contextmanager
@@ -48,5 +69,13 @@ def open_session(network: NetworkSettings, server: str) -> Iterator[Session]:
 
 
 def cannot_read(server: str, error: Exception) -> Unavailable:
-    fix = "Check the network, and the proxy and index settings."
-    return Unavailable(f"cannot read {server}", fix, details=[without_secrets(str(error))])
+    details = [without_secrets(str(error))]
+    return Unavailable(f"cannot read {server}", CHECK_THE_NETWORK, details=details, code=_cause_of(error))
+
+
+def _cause_of(error: Exception) -> str:
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return "certificate-untrusted"
+    if isinstance(error, requests.HTTPError) and error.response is not None and error.response.status_code in REFUSALS:
+        return "download-refused"
+    return "download-failed"

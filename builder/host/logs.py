@@ -10,6 +10,6 @@ from builder.support.progress import Progress
 
 
 def open_progress(name: str) -> Progress:
-    """On standard error, with a new log in the user's folder."""
+    """Return a display of progress on standard error, with a new log in the user's folder."""
     log = log_folder() / f"{name}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"
     return Progress(Console(stderr=True, highlight=False), log)

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from requests.utils import get_netrc_auth
 
 from builder.host.certificates import private_roots, public_roots
-from builder.host.clients import conda_forge_address, conda_settings, pip_settings
+from builder.host.clients import conda_entry, conda_forge_address, conda_settings, first_variable, pip_settings
 from builder.support.errors import BadInput
 from builder.support.secrets import keep_secret
 
@@ -36,46 +37,48 @@ class NetworkSettings:
     """Any address here may hold credentials."""
 
     proxies: dict[str, str] = field(default_factory=dict)
+    """By the names of their variables, in both cases."""
     addresses: dict[str, str] = field(default_factory=dict)
     """Indexes and mirrors, by the names that the install scripts read."""
     options: dict[str, str] = field(default_factory=dict)
+    """The install scripts' settings that are not addresses."""
     private_roots: str = ""
+    """PEM text."""
     registry_mirror: str | None = None
 
     @classmethod
     def of_host(cls) -> "NetworkSettings":
-        pip, conda = pip_settings(), conda_settings()
-        addresses = {
-            "PIP_INDEX_URL": pip.get("index-url"),
-            "PIP_EXTRA_INDEX_URL": pip.get("extra-index-url"),
-            "BUILDER_CONDA_FORGE": conda_forge_address(conda),
-            **{name: os.environ[name] for name in MIRRORS if os.environ.get(name)},
-        }
-        options = {
-            "PIP_TRUSTED_HOST": pip.get("trusted-host", ""),
-            "BUILDER_NVIDIA_KEY": "".join(os.environ.get("BUILDER_NVIDIA_KEY", "").split()),
-        }
-        servers = conda.get("proxy_servers")
+        pip = pip_settings()
+        conda = conda_settings()
         return cls(
-            proxies=_proxies(pip.get("proxy") or (servers.get("https") if isinstance(servers, dict) else None)),
-            addresses={name: _checked(name, value) for name, value in addresses.items() if value},
-            options={name: value for name, value in options.items() if value},
+            proxies=_proxies(pip, conda),
+            addresses=_addresses(pip, conda),
+            options=_options(pip),
             private_roots=private_roots([pip.get("cert"), conda.get("ssl_verify")]),
-            registry_mirror=os.environ.get("BUILDER_REGISTRY_MIRROR", "").split("://")[-1].strip("/ ") or None,
+            registry_mirror=_registry_mirror(),
         )
 
     @property
     def urls(self) -> list[str]:
-        return [url for value in self.addresses.values() for url in value.split()]
+        urls = []
+        for setting in self.addresses.values():
+            urls += setting.split()
+        return urls
 
     def with_indexes(self, indexes: Sequence[str]) -> "NetworkSettings":
-        """Those of a spec, which come before the host's further ones."""
-        own = [_checked("indexes", each) for each in indexes]
-        extra = " ".join(dict.fromkeys([*own, *self.addresses.get("PIP_EXTRA_INDEX_URL", "").split()]))
-        return replace(self, addresses=self.addresses | {"PIP_EXTRA_INDEX_URL": extra}) if own else self
+        """Return these settings with a spec's indexes, which come before the host's further ones."""
+        if not indexes:
+            return self
+        urls = [_checked("indexes", index) for index in indexes]
+        urls += self.addresses.get("PIP_EXTRA_INDEX_URL", "").split()
+        without_repeats = " ".join(dict.fromkeys(urls))
+        return replace(self, addresses=self.addresses | {"PIP_EXTRA_INDEX_URL": without_repeats})
 
     def build_arguments(self) -> dict[str, str]:
-        """See dockerfiles.j2/install/with-settings, which unpacks FTP_PROXY."""
+        """Return the settings as a build's proxy arguments, which Docker keeps out of the image's history.
+
+        FTP_PROXY carries all but the proxies, and dockerfiles.j2/install/with-settings unpacks it.
+        """
         carried = self.addresses | self.options
         if self.private_roots:
             carried["BUILDER_CA"] = base64.b64encode(gzip.compress(self.private_roots.encode())).decode()
@@ -89,7 +92,7 @@ class NetworkSettings:
 
     @contextmanager
     def ca_bundle(self) -> Iterator[Path]:
-        """A file of all trusted roots, for clients that run on the host."""
+        """Yield a file of all trusted roots, for clients that run on the host."""
         with tempfile.TemporaryDirectory(prefix="builder-") as folder:
             bundle = Path(folder, "ca.pem")
             bundle.write_text(f"{public_roots()}\n{self.private_roots}")
@@ -98,26 +101,57 @@ class NetworkSettings:
     def __post_init__(self) -> None:
         # A program that fails may print a password alone, where no pattern would know it.
         for url in [*self.urls, *self.proxies.values()]:
-            if password := re.match(PASSWORD, url):
-                keep_secret([password[1], unquote(password[1])])
+            if match := re.match(PASSWORD, url):
+                password = match.group(1)
+                keep_secret([password, unquote(password)])
 
 
-def _proxies(clients_proxy: str | None) -> dict[str, str]:
-    def variable(name: str) -> str | None:
-        return os.environ.get(name) or os.environ.get(name.upper())
-
-    fallback = variable("all_proxy") or clients_proxy
-    found = {name: variable(name) or fallback for name in ("http_proxy", "https_proxy")}
-    proxies = {name: url if "://" in url else f"http://{url}" for name, url in found.items() if url}
-    if exceptions := variable("no_proxy"):
+def _proxies(pip: dict[str, str], conda: dict[str, Any]) -> dict[str, str]:
+    clients_proxy = pip.get("proxy") or conda_entry(conda, "proxy_servers", "https")
+    proxies = {}
+    for name in ("http_proxy", "https_proxy"):
+        url = first_variable(name, name.upper(), "all_proxy", "ALL_PROXY") or clients_proxy
+        if url:
+            proxies[name] = url if "://" in url else f"http://{url}"
+    if exceptions := first_variable("no_proxy", "NO_PROXY"):
         proxies["no_proxy"] = exceptions
     return proxies | {name.upper(): value for name, value in proxies.items()}
 
 
+def _addresses(pip: dict[str, str], conda: dict[str, Any]) -> dict[str, str]:
+    settings = {
+        "PIP_INDEX_URL": pip.get("index-url"),
+        "PIP_EXTRA_INDEX_URL": pip.get("extra-index-url"),
+        "BUILDER_CONDA_FORGE": conda_forge_address(conda),
+    }
+    for name in MIRRORS:
+        if mirror := os.environ.get(name):
+            settings[name] = mirror
+    return {name: _checked(name, value) for name, value in settings.items() if value}
+
+
+def _options(pip: dict[str, str]) -> dict[str, str]:
+    options = {}
+    if trusted_hosts := pip.get("trusted-host"):
+        options["PIP_TRUSTED_HOST"] = trusted_hosts
+    # A fingerprint is often printed in groups.
+    fingerprint = "".join(os.environ.get("BUILDER_NVIDIA_KEY", "").split())
+    if fingerprint:
+        options["BUILDER_NVIDIA_KEY"] = fingerprint
+    return options
+
+
+def _registry_mirror() -> str | None:
+    """Return the mirror of Docker Hub as it begins an image's name: with no scheme and no last slash."""
+    without_scheme = os.environ.get("BUILDER_REGISTRY_MIRROR", "").split("://")[-1]
+    return without_scheme.strip("/ ") or None
+
+
 def _checked(name: str, value: str) -> str:
+    """Return a setting's addresses, each with its login from ~/.netrc, or raise if one is no web address."""
     urls = value.split()
-    several_allowed = name == "PIP_EXTRA_INDEX_URL"
-    if not urls or not all(map(_is_web_address, urls)) or (len(urls) > 1 and not several_allowed):
+    has_too_many = len(urls) > 1 and name != "PIP_EXTRA_INDEX_URL"
+    if not urls or has_too_many or not all(map(_is_web_address, urls)):
         raise BadInput(
             f"the setting {name} is not an http or https address",
             "A build runs in a container, which cannot read this host's folders. Correct or unset it.",
@@ -134,5 +168,10 @@ def _is_web_address(url: str) -> bool:
 
 
 def _with_netrc_login(url: str) -> str:
-    login = None if "@" in urlsplit(url).netloc else get_netrc_auth(url)
-    return url.replace("://", f"://{quote(login[0], safe='')}:{quote(login[1], safe='')}@", 1) if login else url
+    if "@" in urlsplit(url).netloc:
+        return url
+    login = get_netrc_auth(url)
+    if not login:
+        return url
+    user, password = login
+    return url.replace("://", f"://{quote(user, safe='')}:{quote(password, safe='')}@", 1)
