@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from packaging.requirements import Requirement
+
 from builder.catalog.lock import Added, Lock
 from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
-from builder.lock import wheels
 from builder.lock.conflict import SpecConflict
-from builder.lock.resolve import question_for
+from builder.lock.resolve import request_for
+from builder.lock.uv_compile import ResolveRequest, Unsatisfiable
+from builder.lock.wheel_platform import Platform
+from builder.lock.wheels import resolve_wheels
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.names import framework_named
 from builder.needs.nvidia_wheels import component, sonames_in
@@ -18,40 +22,57 @@ from builder.support.versions import series
 
 
 def resolve_additions(
-    base: Lock, asked: Dependencies, key: str, network: NetworkSettings, latest: bool = False
+    base: Lock, asked: Dependencies, blamed: str, network: NetworkSettings, latest: bool = False
 ) -> Added:
-    """`key` is the part of the spec to blame. With `latest`, only today's packages will do."""
+    """Return the pins that `asked` adds to the base.
+
+    `blamed` is the key of the spec that a conflict points at. With `latest`, today's packages are tried first.
+    """
     if not asked.requirements and not asked.addresses:
         return Added(requested=asked.listing())
-    own = question_for(base.spec, base.needs, wheels.Platform.of(base), base.as_of)
-    kept = [wheel for wheel in base.wheels if _is_protected(wheel, base)]
-    named = {each.name for each in asked.requirements + asked.constraints}
-    question = replace(
-        own,
-        requirements=[*own.requirements, *_without_frameworks(asked, base, key), *asked.addresses],
-        constraints=[*map(_exact, kept), *map(str, asked.constraints)],
-        preferences=list(map(_exact, base.wheels)),
-        # The image has these under another name.
-        excluded=sorted(_twins(base)),
-    )
-    # Later packages are a last resort, and are first tried without moving any that the framework was proved with.
-    today = replace(question, as_of=date.today())
-    held = replace(today, constraints=[*today.constraints, *(_exact(w) for w in base.wheels if w.name not in named)])
-    attempts = [held, question] if latest else [question] if base.spec.as_of else [question, held, today]
-    for attempt in attempts:
+
+    in_base = {_exact(wheel) for wheel in base.wheels}
+    for request in _attempts(base, asked, blamed, latest):
         try:
-            solution = wheels.resolve(attempt, network)
-            break
-        except wheels.Unsatisfiable as account:
-            if attempt is attempts[-1]:
-                summary = f"these packages cannot be installed beside {base.title} as of {attempt.as_of}"
-                remedy = (
-                    "The framework and its GPU libraries stay as they are. Change the package, `python` or `as_of`."
-                )
-                raise SpecConflict((key,), summary, f"{account}\n{remedy}") from None
-    added = tuple(wheel for wheel in solution.wheels if _exact(wheel) not in question.preferences)
-    _refuse_second_copies(added, base, key)
-    return Added(requested=asked.listing(), as_of=attempt.as_of, wheels=added, sources=solution.sources)
+            solution = resolve_wheels(request, network)
+        except Unsatisfiable as failure:
+            account = failure.account
+            continue
+        added = tuple(wheel for wheel in solution.wheels if _exact(wheel) not in in_base)
+        _refuse_second_copies(added, base, blamed)
+        return Added(requested=asked.listing(), as_of=request.as_of, wheels=added, sources=solution.sources)
+
+    summary = f"these packages cannot be installed beside {base.title} as of {request.as_of}"
+    remedy = "The framework and its GPU libraries stay as they are. Change the package, `python` or `as_of`."
+    raise SpecConflict((blamed,), summary, f"{account}\n{remedy}")
+
+
+def _attempts(base: Lock, asked: Dependencies, blamed: str, latest: bool) -> list[ResolveRequest]:
+    """Return the requests to try, in order."""
+    as_of_base = _request_on_top_of(base, asked, blamed)
+    as_of_today = replace(as_of_base, as_of=date.today())
+    named = {requirement.name for requirement in asked.requirements + asked.constraints}
+    unnamed = [_exact(wheel) for wheel in base.wheels if wheel.name not in named]
+    as_of_today_moving_nothing = replace(as_of_today, constraints=[*as_of_today.constraints, *unnamed])
+
+    if latest:
+        return [as_of_today_moving_nothing, as_of_base]
+    if base.spec.as_of:
+        return [as_of_base]
+    # Later packages are a last resort, and are first tried without moving any that the framework was proved with.
+    return [as_of_base, as_of_today_moving_nothing, as_of_today]
+
+
+def _request_on_top_of(base: Lock, asked: Dependencies, blamed: str) -> ResolveRequest:
+    of_base = request_for(base.spec, base.needs, Platform.of(base), base.as_of)
+    protected = [_exact(wheel) for wheel in base.wheels if _is_protected(wheel, base)]
+    return replace(
+        of_base,
+        requirements=[*of_base.requirements, *_without_frameworks(asked, base, blamed), *asked.addresses],
+        constraints=[*protected, *map(str, asked.constraints)],
+        preferences=base.wheels,
+        excluded=sorted(_other_builds(base)),
+    )
 
 
 def _exact(wheel: Wheel) -> str:
@@ -59,33 +80,49 @@ def _exact(wheel: Wheel) -> str:
 
 
 def _is_protected(wheel: Wheel, base: Lock) -> bool:
-    return bool(component(wheel.name)) or framework_named(wheel.name) in base.needs
+    """Return whether the wheel is one of NVIDIA's libraries or a framework of the image."""
+    return component(wheel.name) is not None or framework_named(wheel.name) in base.needs
 
 
-def _twins(base: Lock) -> set[str]:
-    names = {name for key in base.needs for name in FRAMEWORKS[key].all_distributions}
+def _other_builds(base: Lock) -> set[str]:
+    """Return the distributions that the image has under another name, as it has tensorflow-cpu as tensorflow."""
+    names: set[str] = set()
+    for key in base.needs:
+        names.update(FRAMEWORKS[key].all_distributions)
     return names - {wheel.name for wheel in base.wheels}
 
 
 def _without_frameworks(asked: Dependencies, base: Lock, blamed: str) -> list[str]:
-    """A requirements file names the framework too. That is fine if it is the image's."""
+    """Return the requirements other than the image's frameworks, which a requirements file names too."""
+    python = series(base.python.version)
     others = []
-    for requirement in (each for each in asked.requirements if holds(each.marker, series(base.python.version))):
-        if (key := framework_named(requirement.name)) not in base.needs:
-            others.append(str(requirement))
+    for requirement in asked.requirements:
+        if not holds(requirement.marker, python):
             continue
-        framework, version = FRAMEWORKS[str(key)], base.spec.frameworks[str(key)]
-        is_cpu_build = requirement.name in set(framework.cpu_distributions) & _twins(base)
-        if is_cpu_build or requirement.url or not requirement.specifier.contains(version, prereleases=True):
-            summary = f"{requirement} would replace the image's {framework.title} {version}"
-            raise SpecConflict((blamed,), summary, "Remove it. To change the framework, change `frameworks`.")
+        key = framework_named(requirement.name)
+        if key is not None and key in base.needs:
+            _refuse_other_framework(requirement, key, base, blamed)
+        else:
+            others.append(str(requirement))
     return others
 
 
-def _refuse_second_copies(added: Sequence[Wheel], base: Lock, key: str) -> None:
-    loaded = {name for needs in base.needs.values() for name in (*needs.libraries, *needs.late_libraries)}
+def _refuse_other_framework(requirement: Requirement, key: str, base: Lock, blamed: str) -> None:
+    framework = FRAMEWORKS[key]
+    version = base.spec.frameworks[key]
+    is_cpu_build = requirement.name in framework.cpu_distributions and requirement.name in _other_builds(base)
+    if is_cpu_build or requirement.url or not requirement.specifier.contains(version, prereleases=True):
+        summary = f"{requirement} would replace the image's {framework.title} {version}"
+        raise SpecConflict((blamed,), summary, "Remove it. To change the framework, change `frameworks`.")
+
+
+def _refuse_second_copies(added: Sequence[Wheel], base: Lock, blamed: str) -> None:
+    loaded: set[str] = set()
+    for needs in base.needs.values():
+        loaded.update(needs.libraries, needs.late_libraries)
     for wheel in added:
-        if clashes := sorted(loaded & set(sonames_in(wheel.name, wheel.version))):
-            summary = f"these packages bring {wheel.name}, whose {clashes[0]} would replace the image's"
+        clashes = loaded.intersection(sonames_in(wheel.name, wheel.version))
+        if clashes:
+            summary = f"these packages bring {wheel.name}, whose {min(clashes)} would replace the image's"
             remedy = "If it comes with a second framework, list that under `frameworks`, or take its CPU build."
-            raise SpecConflict((key,), summary, remedy)
+            raise SpecConflict((blamed,), summary, remedy)

@@ -9,5 +9,6 @@ class SpecConflict(Exception):
     """The part of the spec that is at fault."""
     summary: str
     reason: str
+    """Why, and what to do about it."""
     nearest: str | None = None
     """A value for that part that would work."""

@@ -10,43 +10,75 @@ from builder.needs.nvidia_wheels import component
 from builder.support.tables import table_beside
 from builder.support.versions import release
 
+FIRST_CUDA_WITH_NVCC_ON_CONDA_FORGE = (12,)
+# That of the portable flavor's Debian.
+GLIBC = "2.36"
+
 
 def resolve_devel(lock: Lock, network: NetworkSettings) -> Devel:
     stack = lock.stack
-    nvidia, portable = _apt_packages(stack), _conda_packages(stack, network)
-    cudnn = [each for each in stack.portable.packages if isinstance(each, Wheel) and component(each.name) == "cudnn"]
-    gcc = next(each for since, each in table_beside(__file__)["gcc"].items() if release(stack.cuda) >= release(since))
-    return Devel(nvidia=nvidia, portable=(*portable, *cudnn) if portable else None, gcc=gcc)
+    return Devel(nvidia=_nvidia_packages(stack), portable=_portable_packages(stack, network), gcc=_gcc_for(stack.cuda))
 
 
 def devel_stack(stack: Stack) -> Stack:
-    """NVIDIA's devel image has nvcc, the toolkit's headers and Ubuntu's gcc, all matched."""
-    base = stack.nvidia.base
-    base = base.model_copy(update={"image": re.sub(r"-(runtime|base)-", "-devel-", base.image)})
-    return stack.model_copy(update={"nvidia": stack.nvidia.model_copy(update={"base": base})})
+    """Return the stack on NVIDIA's devel image, which has nvcc, the toolkit's headers and Ubuntu's gcc, all matched."""
+    image = re.sub(r"-(runtime|base)-", "-devel-", stack.nvidia.base.image)
+    base = stack.nvidia.base.model_copy(update={"image": image})
+    nvidia = stack.nvidia.model_copy(update={"base": base})
+    return stack.model_copy(update={"nvidia": nvidia})
 
 
-def _apt_packages(stack: Stack) -> tuple[AptPackage, ...] | None:
+def _gcc_for(cuda: str) -> str:
+    gcc_since: dict[str, str] = table_beside(__file__)["gcc"]
+    reached = [since for since in gcc_since if release(since) <= release(cuda)]
+    return gcc_since[max(reached, key=release)]
+
+
+def _nvidia_packages(stack: Stack) -> tuple[AptPackage, ...] | None:
+    """Return the apt packages to add, or None if neither the base nor a pin has this CUDA's nvcc."""
     nvidia = stack.nvidia
-    if not nvidia.base.image.startswith(f"nvidia/cuda:{stack.cuda}.") and not nvidia.compiler:
+    base_has_this_cuda = nvidia.base.image.startswith(f"nvidia/cuda:{stack.cuda}.")
+    if not base_has_this_cuda and not nvidia.compiler:
         return None
-    found = [] if nvidia.base.has_cuda else list(nvidia.compiler)
-    for package in (each for each in nvidia.all_packages if each.version):
-        for rule in table_beside(__file__)["apt"]:
-            is_late_enough = release(re.sub(r"-.*", "", str(package.version))) >= release(rule.get("since", "0"))
-            if (named := re.fullmatch(rule["package"], package.name)) and is_late_enough:
-                evidence = f"inferred: NVIDIA builds it with {package.name}, at one version"
-                found.append(AptPackage(name=named.expand(rule["adds"]), version=package.version, evidence=evidence))
-    return tuple(found)
+    packages: list[AptPackage] = []
+    if not nvidia.base.has_cuda:
+        packages += nvidia.compiler
+    for package in nvidia.all_packages:
+        packages += _header_packages(package)
+    return tuple(packages)
 
 
-def _conda_packages(stack: Stack, network: NetworkSettings) -> tuple[CondaPackage, ...] | None:
-    """conda-forge has nvcc from CUDA 12 on. Only the compiler and headers are taken; the image has the libraries."""
-    if release(stack.cuda) < (12,):
+def _header_packages(package: AptPackage) -> list[AptPackage]:
+    """Return the packages with the headers of a pinned one."""
+    if not package.version:
+        return []
+    upstream_version, _, _ = package.version.partition("-")
+    evidence = f"inferred: NVIDIA builds it with {package.name}, at one version"
+    headers = []
+    for rule in table_beside(__file__)["apt"]:
+        match = re.fullmatch(rule["package"], package.name)
+        if match and release(upstream_version) >= release(rule.get("since", "0")):
+            headers.append(AptPackage(name=match.expand(rule["adds"]), version=package.version, evidence=evidence))
+    return headers
+
+
+def _portable_packages(stack: Stack, network: NetworkSettings) -> tuple[CondaPackage | Wheel, ...] | None:
+    """Return the packages to add, or None if conda-forge has no nvcc for this CUDA."""
+    toolkit = _conda_toolkit(stack.cuda, network)
+    if not toolkit:
         return None
-    known = table_beside(__file__)
+    wheels = [package for package in stack.portable.packages if isinstance(package, Wheel)]
+    cudnn = [wheel for wheel in wheels if component(wheel.name) == "cudnn"]
+    return (*toolkit, *cudnn)
+
+
+def _conda_toolkit(cuda: str, network: NetworkSettings) -> list[CondaPackage]:
+    """Return only the compiler and the headers, since the image has the libraries."""
+    if release(cuda) < FIRST_CUDA_WITH_NVCC_ON_CONDA_FORGE:
+        return []
+    table = table_beside(__file__)
     try:
-        packages = solve_for_linux([f"cuda-version {stack.cuda}.*", *known["conda"]], "2.36", network)
+        solution = solve_for_linux([f"cuda-version {cuda}.*", *table["conda"]], GLIBC, network)
     except NoSolution:
-        return None
-    return tuple(package for name, (_, package) in packages.items() if re.fullmatch(known["taken"], name))
+        return []
+    return [solved.package for name, solved in solution.items() if re.fullmatch(table["taken"], name)]

@@ -3,50 +3,79 @@
 from builder.catalog.choices import Variant
 from builder.catalog.images import ImageDefinition, catalog, short_name
 from builder.catalog.lock import Lock, ParentImage
+from builder.catalog.spec import Spec
+from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
 from builder.lock.additions import resolve_additions
 from builder.lock.devel import devel_stack, resolve_devel
 from builder.lock.resolve import resolve
 from builder.project.dependencies import Dependencies
+from builder.support.errors import BadInput
 
 JUPYTER = "jupyterlab>=3"
 
 
 def resolve_image(image: ImageDefinition, network: NetworkSettings) -> Lock:
+    # A lock holds no index's address.
     spec = image.spec.model_copy(update={"indexes": ()})
     if spec == spec.base:
         return resolve(spec, network)
-    labelled, base = _base_of(image, network)
-    added = resolve_additions(base, image.asked, "requirements" if spec.requirements else "pip", network)
-    return base.model_copy(update={"spec": spec, "base": labelled, "added": added})
+    parent, base = _base_of(image, network)
+    blamed = "requirements" if spec.requirements else "pip"
+    added = resolve_additions(base, image.asked, blamed, network)
+    return base.model_copy(update={"spec": spec, "base": parent, "added": added})
 
 
 def resolve_variant(image: ImageDefinition, lock: Lock, variant: Variant, network: NetworkSettings) -> Lock:
-    shared = {
-        "variant": variant,
-        "base": lock.base or ParentImage(name=image.name, lock=lock.digest),
-        "of": lock.digest,
-    }
+    parent = lock.base or ParentImage(name=image.name, lock=lock.digest)
+    changes: dict[str, object] = {"variant": variant, "base": parent, "of": lock.digest}
     if variant == "devel":
-        return lock.model_copy(
-            update=shared | {"stack": devel_stack(lock.stack), "devel": resolve_devel(lock, network)}
-        )
+        changes["stack"] = devel_stack(lock.stack)
+        changes["devel"] = resolve_devel(lock, network)
+    else:
+        changes["jupyter"] = _jupyter_wheels(lock, network)
+    return lock.model_copy(update=changes)
+
+
+def _jupyter_wheels(lock: Lock, network: NetworkSettings) -> tuple[Wheel, ...]:
+    with_additions = lock.model_copy(update={"wheels": lock.installed_wheels})
+    asked = Dependencies()
+    asked.add(JUPYTER, where="the jupyter variant")
     # A server on a port should be recent, whatever the framework's age. Nothing that is locked moves for it.
-    whole, asked = lock.model_copy(update={"wheels": lock.installed_wheels}), Dependencies()
-    asked.add(JUPYTER, "")
-    server = resolve_additions(whole, asked, "frameworks", network, latest=True)
-    return lock.model_copy(update=shared | {"jupyter": server.wheels})
+    return resolve_additions(with_additions, asked, "frameworks", network, latest=True).wheels
 
 
 def _base_of(image: ImageDefinition, network: NetworkSettings) -> tuple[ParentImage, Lock]:
-    """It is labelled as an image with the same pins, where there is one, so that its layers need no new build."""
+    """Return the label and the lock of the layers below the image's additions."""
     wanted = image.spec.base
-    if image.parent and (lock := image.parent.current_lock()) and lock.spec == wanted:
-        return ParentImage(name=image.parent.name, lock=lock.digest), lock
-    fresh = resolve(wanted, network)
-    alike = [each for each in catalog() if each.is_plain and each.spec.frameworks == wanted.frameworks]
-    for other in [image, *alike]:
-        lock = other.stored_lock()
-        if lock and lock.model_copy(update={"spec": wanted, "base": None, "added": None}) == fresh:
-            return lock.base or ParentImage(name=other.name, lock=lock.digest), fresh
-    return ParentImage(name=short_name(fresh), lock=fresh.digest), fresh
+    if image.parent:
+        lock = image.parent.current_lock()
+        if lock and lock.spec == wanted:
+            return ParentImage(name=image.parent.name, lock=lock.digest), lock
+    base = resolve(wanted, network)
+    return _label_for(base, image), base
+
+
+def _label_for(base: Lock, image: ImageDefinition) -> ParentImage:
+    """Return the label of an image with the same pins, where there is one, so that the layers need no new build."""
+    candidates = [(image.name, image.stored_lock())]
+    candidates += [(other.name, _lock_if_alike(other, base.spec)) for other in catalog()]
+    for name, lock in candidates:
+        if lock and _has_same_base(lock, base):
+            return lock.base or ParentImage(name=name, lock=lock.digest)
+    return ParentImage(name=short_name(base), lock=base.digest)
+
+
+def _lock_if_alike(other: ImageDefinition, spec: Spec) -> Lock | None:
+    """Return the stored lock of an image that has the spec's frameworks and adds nothing."""
+    try:
+        if other.is_plain and other.spec.frameworks == spec.frameworks:
+            return other.stored_lock()
+    except BadInput:
+        # Nobody asked about that image, so its faults stop nothing.
+        return None
+    return None
+
+
+def _has_same_base(lock: Lock, base: Lock) -> bool:
+    return lock.model_copy(update={"spec": base.spec, "base": None, "added": None}) == base

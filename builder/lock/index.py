@@ -32,8 +32,11 @@ class Index:
         return [file for file in self.files(project) if is_linux_wheel(file.filename)]
 
     def files(self, project: str) -> list[DistributionPackage]:
+        files = []
         # In uv's order, so that both take the same of two files with one name.
-        return [file for url in [*further_indexes(self.network), self.main] for file in self.files_on(url, project)]
+        for url in [*further_indexes(self.network), self.main]:
+            files += self.files_on(url, project)
+        return files
 
     @property
     def main(self) -> str:
@@ -59,7 +62,7 @@ def further_indexes(network: NetworkSettings) -> list[str]:
 
 
 def pytorch_indexes(network: NetworkSettings) -> list[str]:
-    """Those whose dates mean nothing: PyTorch's gives a file's last change, which can be years after its release."""
+    """Return PyTorch's indexes. They date a file by its last change, which can be years after its release."""
     return [url for url in further_indexes(network) if re.search(PYTORCH_PATH, url)]
 
 

@@ -19,6 +19,8 @@ from builder.support.fields import Frozen
 
 # A release can gain wheels, and a range a newer release.
 ANSWERS_LAST_SECONDS = 3600
+# For asking a framework about its GPU build before any release is chosen.
+ANY_VERSION = "0"
 
 
 class ReleaseNeeds(Frozen):
@@ -29,52 +31,67 @@ class ReleaseNeeds(Frozen):
 
 
 def ask(text: str) -> ReleaseNeeds:
+    """Return what a release needs. `text` is a requirement or the path of a wheel."""
     if text.lower().endswith(".whl") and "://" not in text:
         return _ask_file(Path(text))
-    wanted, network = Wanted.parse(text), NetworkSettings.of_host()
-    key = f"{wanted} {[url for name, url in network.addresses.items() if name.startswith('PIP_')]}"
-    return cached(key, ReleaseNeeds, lambda: _ask_index(wanted, network), ANSWERS_LAST_SECONDS)
+    wanted = Wanted.parse(text)
+    network = NetworkSettings.of_host()
+    indexes = [url for name, url in network.addresses.items() if name.startswith("PIP_")]
+    return cached(f"{wanted} {indexes}", ReleaseNeeds, lambda: _ask_index(wanted, network), ANSWERS_LAST_SECONDS)
 
 
 def _ask_index(wanted: Wanted, network: NetworkSettings) -> ReleaseNeeds:
-    framework, project = wanted.framework, wanted.name
-    if project not in (*framework.distributions, *framework.cpu_distributions):
-        # It has no binaries of its own, so its GPU build speaks for it.
-        project = framework.gpu_distribution("0", wanted.cuda)
+    project = _project_with_binaries(wanted)
     with open_index(network) as index:
         releases = listing(index, project)
         try:
-            found = read_release(framework, project, releases[newest(releases, wanted.versions)], index)
+            version = newest(releases, wanted.versions)
         except NoSuchRelease as missing:
-            raise BadInput(f"the index has no Linux wheel of {project}{wanted.versions}", str(missing)) from None
-        version = found.version if found.needs else _nearest_gpu_version(wanted, found.version, index)
-    return ReleaseNeeds(
-        key=wanted.key, release=found, gpu_build=version and framework.gpu_requirement(version, wanted.cuda)
-    )
+            summary = f"the index has no Linux wheel of {project}{wanted.versions}"
+            raise BadInput(summary, missing.remedy, code="wheel-not-found") from None
+        release = read_release(wanted.framework, project, releases[version], index)
+        gpu_version = release.version if release.needs else _nearest_gpu_version(wanted, version, index)
+    gpu_build = wanted.framework.gpu_requirement(gpu_version, wanted.cuda) if gpu_version else None
+    return ReleaseNeeds(key=wanted.key, release=release, gpu_build=gpu_build)
 
 
-def _nearest_gpu_version(wanted: Wanted, version: str, index: Index) -> str | None:
-    public = Version(version).public
-    releases = listing(index, wanted.framework.gpu_distribution(public))
-    later = sorted(each for each in releases if each >= Version(public) and not (each.is_prerelease or each.local))
-    return str(later[0] if later else newest(releases, SpecifierSet())) if releases else None
+def _project_with_binaries(wanted: Wanted) -> str:
+    framework = wanted.framework
+    if wanted.name in (*framework.distributions, *framework.cpu_distributions):
+        return wanted.name
+    # It has no binaries of its own, so its GPU build speaks for it.
+    return framework.gpu_distribution(ANY_VERSION, wanted.cuda)
+
+
+def _nearest_gpu_version(wanted: Wanted, cpu_version: Version, index: Index) -> str | None:
+    """Return the first release for the GPU from this version on, or else the newest. None if the index has none."""
+    releases = listing(index, wanted.framework.gpu_distribution(cpu_version.public))
+    if not releases:
+        return None
+    for version in sorted(releases):
+        if version >= Version(cpu_version.public) and not version.is_prerelease and not version.local:
+            return str(version)
+    return str(newest(releases, SpecifierSet()))
 
 
 def _ask_file(path: Path) -> ReleaseNeeds:
     if not path.is_file():
         raise BadInput(f"there is no file {path}", "Check the path, or give a requirement such as tensorflow==2.4.1.")
     try:
-        name, version, *_ = parse_wheel_filename(path.name)
+        name, version, _build, _tags = parse_wheel_filename(path.name)
     except (InvalidWheelFilename, InvalidVersion):
         raise BadInput(f"{path} is not named as wheels are", "Give it back the name that it came with.") from None
     key = framework_of(name)
     if not is_linux_wheel(path.name):
         raise BadInput(f"{path} is not a wheel for Linux on x86-64", f"Ask about that one: {name}=={version.public}.")
-    needs = read_wheel(FRAMEWORKS[key], path.name, lambda: zipfile.ZipFile(path)).needs
-    found = Release(
-        distribution=name, version=str(version), pythons=pythons_of([path.name]), uploaded=None, needs=needs
-    )
-    gpu_build = FRAMEWORKS[key].gpu_requirement(
-        str(version) if needs else version.public, needs.cuda if needs else None
-    )
-    return ReleaseNeeds(key=key, release=found, gpu_build=gpu_build)
+
+    framework = FRAMEWORKS[key]
+    needs = read_wheel(framework, path.name, lambda: zipfile.ZipFile(path)).needs
+    if needs:
+        gpu_build = framework.gpu_requirement(str(version), needs.cuda)
+    else:
+        # Without the +cpu of its version.
+        gpu_build = framework.gpu_requirement(version.public, None)
+    pythons = pythons_of([path.name])
+    release = Release(distribution=name, version=str(version), pythons=pythons, uploaded=None, needs=needs)
+    return ReleaseNeeds(key=key, release=release, gpu_build=gpu_build)

@@ -8,8 +8,6 @@ import asyncio
 import json
 import os
 import sys
-import threading
-import time
 from pathlib import Path
 from typing import Any
 
@@ -17,41 +15,38 @@ import rattler
 import rattler.exceptions
 
 
-async def solve_for_linux(channel: str, specs: list[str], glibc: str) -> dict[str, tuple[str, str, str]]:
-    """Each package's version, file and SHA-256, by name."""
-    system = [
-        rattler.GenericVirtualPackage(
-            rattler.PackageName(name), rattler.Version(value), rattler.package.BuildString("0")
-        )
-        for name, value in {"__glibc": glibc, "__linux": "3.10", "__unix": "0"}.items()
-    ]
-    found = await rattler.solve([channel], specs, platforms=["linux-64", "noarch"], virtual_packages=system)
-    return {
-        each.name.normalized: (str(each.version), f"{each.subdir}/{each.file_name}", (each.sha256 or b"").hex())
-        for each in found
-    }
+async def solve_for_linux(channel: str, specs: list[str], glibc: str) -> dict[str, dict[str, str | None]]:
+    """Return each package's version, file and SHA-256, by name."""
+    system = [virtual_package("__glibc", glibc), virtual_package("__linux", "3.10"), virtual_package("__unix", "0")]
+    records = await rattler.solve([channel], specs, platforms=["linux-64", "noarch"], virtual_packages=system)
+    solution = {}
+    for record in records:
+        solution[record.name.normalized] = {
+            "version": str(record.version),
+            "file": f"{record.subdir}/{record.file_name}",
+            "sha256": record.sha256.hex() if record.sha256 else None,
+        }
+    return solution
+
+
+def virtual_package(name: str, version: str) -> rattler.GenericVirtualPackage:
+    build = rattler.package.BuildString("0")
+    return rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), build)
 
 
 async def install(channel: str, specs: list[str], prefix: str, cache: str | None) -> None:
-    found = await rattler.solve([channel], specs, virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(found, prefix, cache_dir=Path(cache) if cache else None, show_progress=False)
+    records = await rattler.solve([channel], specs, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, prefix, cache_dir=Path(cache) if cache else None, show_progress=False)
 
 
 def answer(job: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    work = install(**arguments) if job == "install" else solve_for_linux(**arguments)
     try:
-        return {"result": asyncio.run(install(**arguments) if job == "install" else solve_for_linux(**arguments))}
+        return {"result": asyncio.run(work)}
     except Exception as error:  # rattler's errors have no common base
         return {"error": str(error), "unsolvable": isinstance(error, rattler.exceptions.SolverError)}
 
 
-def end_with(parent: int) -> None:
-    """Else a channel that stalls would keep this process long after builder was killed."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
 if __name__ == "__main__":
-    threading.Thread(target=end_with, args=[os.getppid()], daemon=True).start()
     print(json.dumps(answer(sys.argv[1], json.load(sys.stdin))), flush=True)
     os._exit(0)

@@ -10,41 +10,83 @@ from builder.needs.nvidia_wheels import component, components_of, wheel_of
 
 
 def disagreement(needs: Mapping[str, Needs]) -> str | None:
-    """The library on which two of them disagree, and how."""
-    for (one, first), (other, second) in permutations(needs.items(), 2):
-        titles = FRAMEWORKS[one].title, FRAMEWORKS[other].title
-        ours, theirs = (_by_stem(each) for each in (first, second))
-        differing = [stem for stem in ours if ours[stem] != theirs.get(stem, ours[stem])]
-        if stem := "libcudart" if "libcudart" in differing else next(iter(differing), None):
-            return f"{stem}: {titles[0]} loads {ours[stem]}, and {titles[1]} loads {theirs[stem]}"
-        # A framework that brings an exact cuDNN has it loaded for both.
-        is_fixed = first.own_cuda and not FRAMEWORKS[one].takes_later_cuda and "libcudnn" in ours.keys() & theirs.keys()
-        if is_fixed and "." in first.cudnn and not cudnn_serves(first.cudnn, second.cudnn):
-            return f"libcudnn: {titles[0]} brings cuDNN {first.cudnn}, and {titles[1]} needs {second.cudnn} or later"
+    """Return the library on which two frameworks disagree, and how. None if all agree."""
+    for one, other in permutations(needs, 2):
+        if difference := _different_sonames(one, other, needs):
+            return difference
+        if difference := _cudnn_too_old(one, other, needs):
+            return difference
     return None
 
 
-def _by_stem(needs: Needs) -> dict[str, str]:
-    """A library that a wheel has renamed with a hash is its own affair."""
-    return {name.partition(".")[0]: name for name in needs.libraries if "-" not in name}
+def _different_sonames(one: str, other: str, needs: Mapping[str, Needs]) -> str | None:
+    ours = _sonames_by_stem(needs[one])
+    theirs = _sonames_by_stem(needs[other])
+    differing = [stem for stem in ours if stem in theirs and ours[stem] != theirs[stem]]
+    if not differing:
+        return None
+    # Another CUDA explains all other differences.
+    stem = "libcudart" if "libcudart" in differing else differing[0]
+    return f"{stem}: {FRAMEWORKS[one].title} loads {ours[stem]}, and {FRAMEWORKS[other].title} loads {theirs[stem]}"
+
+
+def _cudnn_too_old(one: str, other: str, needs: Mapping[str, Needs]) -> str | None:
+    """Return how the cuDNN that one framework brings fails the other, for which it is loaded too."""
+    ours = needs[one]
+    theirs = needs[other]
+    both_load_it = "libcudnn" in _sonames_by_stem(ours) and "libcudnn" in _sonames_by_stem(theirs)
+    brings_exact_version = ours.own_cuda and not FRAMEWORKS[one].takes_later_cuda and "." in ours.cudnn
+    if both_load_it and brings_exact_version and not cudnn_serves(ours.cudnn, theirs.cudnn):
+        brought = f"{FRAMEWORKS[one].title} brings cuDNN {ours.cudnn}"
+        return f"libcudnn: {brought}, and {FRAMEWORKS[other].title} needs {theirs.cudnn} or later"
+    return None
+
+
+def _sonames_by_stem(needs: Needs) -> dict[str, str]:
+    """Return the libraries by their names without a version: libcudart.so.12 under libcudart."""
+    sonames = {}
+    for soname in needs.libraries:
+        # A library that a wheel has renamed with a hash is its own affair.
+        if "-" not in soname:
+            stem, _, _ = soname.partition(".")
+            sonames[stem] = soname
+    return sonames
 
 
 def supplier(needs: Mapping[str, Needs]) -> str | None:
-    """The framework whose required wheels are the image's libraries. None where a stack supplies them."""
-    own = [key for key, each in needs.items() if each.own_cuda]
-    return next((key for key in own if len(own) == len(needs) or FRAMEWORKS[key].requires_wheels(needs[key])), None)
+    """Return the framework whose required wheels are the image's libraries. None where a stack supplies them."""
+    all_bring_their_own = all(each.own_cuda for each in needs.values())
+    for key, each in needs.items():
+        if each.own_cuda and (all_bring_their_own or FRAMEWORKS[key].requires_wheels(each)):
+            return key
+    return None
 
 
 def companions(needs: Mapping[str, Needs], versions: Mapping[str, str]) -> list[str]:
-    """What the image installs besides the frameworks."""
-    if not (key := supplier(needs)):
-        return [each for one in needs.values() for each in one.companions]
-    own, found = needs[key], list(needs[key].companions)
-    supplied = components_of([*own.libraries, *own.late_libraries])
-    for other, theirs in ((name, each) for name, each in needs.items() if name != key):
-        found += [each for each in theirs.companions if component(each) not in supplied]
+    """Return the requirements that the image installs besides the frameworks."""
+    requirements: list[str] = []
+    supplying = supplier(needs)
+    if not supplying:
+        for each in needs.values():
+            requirements += each.companions
+        return requirements
+
+    ours = needs[supplying]
+    requirements += ours.companions
+    supplied = components_of([*ours.libraries, *ours.late_libraries])
+    for key, theirs in needs.items():
+        if key == supplying:
+            continue
+        requirements += [companion for companion in theirs.companions if component(companion) not in supplied]
         if not theirs.own_cuda:
-            lacking = components_of([*theirs.libraries, *theirs.late_libraries, "libnvrtc.so"])
-            lacking += ["nvcc"] * ("ptxas" in FRAMEWORKS[other].tools(versions[other]))
-            found += [wheel_of(name, own.cuda, theirs.cudnn) for name in lacking if name not in supplied]
-    return found
+            lacking = [name for name in _components_used(key, versions[key], theirs) if name not in supplied]
+            requirements += [wheel_of(name, ours.cuda, theirs.cudnn) for name in lacking]
+    return requirements
+
+
+def _components_used(key: str, version: str, needs: Needs) -> list[str]:
+    """Return the components of CUDA that a framework would otherwise get from a stack."""
+    names = components_of([*needs.libraries, *needs.late_libraries, "libnvrtc.so"])
+    if "ptxas" in FRAMEWORKS[key].tools(version):
+        names.append("nvcc")
+    return names

@@ -1,10 +1,14 @@
 """Makes a new image's folder from a requirement."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from builder.catalog.images import ImageDefinition, catalog, short_name
 from builder.catalog.lock import Lock
@@ -13,13 +17,15 @@ from builder.catalog.spec import Spec
 from builder.host.network import NetworkSettings
 from builder.lock.conflict import SpecConflict
 from builder.lock.index import open_index
-from builder.lock.release import NoSuchRelease, listing, newest
+from builder.lock.release import Listing, NoSuchRelease, listing, newest
 from builder.lock.requirement import Wanted
 from builder.lock.resolve import resolve
 from builder.support.errors import BadInput
 from builder.support.files import write_text
 from builder.support.versions import series
 from builder.workflows.locks import store
+
+EXAMPLES = {"python": "3.10", "cuda": "11.2", "cudnn": "8.1", "as_of": "2022-12-31"}
 
 
 @dataclass(frozen=True)
@@ -30,28 +36,12 @@ class Added:
 
 
 def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, network: NetworkSettings) -> Added:
-    """`choices` are keys of the spec. Nothing is written unless all of it can be."""
-    choices = {key: value for key, value in choices.items() if value is not None}
-    choices.setdefault("cuda", next((each.cuda for each in wanted if each.cuda), None))
-    if len({each.key for each in wanted}) < len(wanted):
-        raise BadInput("an image has one release of a framework", "Run `builder add` once for each.")
-    try:
-        spec = Spec(frameworks={each.key: "0" for each in wanted}, **choices)
-        spec = spec.model_copy(update={"frameworks": {each.key: _version(each, spec.cuda, network) for each in wanted}})
-        lock = resolve(spec, network)
-    except ValidationError as invalid:
-        key = str(invalid.errors()[0]["loc"][0])
-        examples = {"python": "3.10", "cuda": "11.2", "cudnn": "8.1", "as_of": "2022-12-31"}
-        raise BadInput(f"wrong value for {_option(key)}", f"Write it as {_option(key)} {examples[key]}.") from None
-    except SpecConflict as impossible:
-        if not impossible.nearest:
-            raise BadInput(impossible.summary, impossible.reason) from None
-        fix = f"Use {_option(impossible.key[0])} {impossible.nearest}."
-        raise BadInput(impossible.summary, fix, details=[impossible.reason]) from None
+    """Write the spec, lock and Dockerfiles of an image, unless they are there. `choices` are keys of the spec.
 
-    # Written down, so that the image keeps its Python when the release gains a wheel for a newer one.
-    lock = lock.model_copy(update={"spec": spec.model_copy(update={"python": series(lock.python.version)})})
-    image = _place(lock, name)
+    Nothing is written unless all of it can be.
+    """
+    lock = _resolve(_spec_for(wanted, choices, network), network)
+    image = _image_for(lock, name)
     if image.path.exists() and (stored := image.current_lock()):
         return Added(image, stored, is_new=False)
     image.path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,40 +52,103 @@ def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, net
 
 
 def spec_text(spec: Spec) -> str:
-    lines = ["format: 1", "frameworks:", *(f"  {key}: {version}" for key, version in spec.frameworks.items())]
+    """Return the image.yaml of a spec that adds nothing."""
+    document: dict[str, object] = {"format": "1", "frameworks": dict(spec.frameworks)}
     for key, value in spec.model_dump(mode="json", exclude_defaults=True, exclude={"frameworks"}).items():
-        lines.append(f"{key}: {str(value).lower()}" if key in ("tensorrt", "as_of") else f'{key}: "{value}"')
-    return "\n".join(lines) + "\n"
+        if key in ("tensorrt", "as_of"):
+            document[key] = str(value).lower()
+        else:
+            # Other tools would read 3.10 as 3.1.
+            document[key] = DoubleQuotedScalarString(value)
+    yaml = YAML()
+    yaml.Resolver = _AllText
+    text = io.StringIO()
+    yaml.dump(document, text)
+    return text.getvalue()
 
 
-def _version(wanted: Wanted, cuda: str | None, network: NetworkSettings) -> str:
-    framework = wanted.framework
-    with open_index(network) as index:
-        releases = {
-            version: wheels
-            for project in framework.distributions
-            for version, wheels in listing(index, project).items()
-            if framework.gpu_distribution(str(version), cuda) == project
-        }
+class _AllText(VersionedResolver):
+    """Takes every value for text, as the reader of specs does, so that none is quoted for looking like a number."""
+
+    @property
+    def versioned_resolver(self) -> dict[str, object]:
+        return {}
+
+
+def _spec_for(wanted: Sequence[Wanted], choices: dict[str, Any], network: NetworkSettings) -> Spec:
+    keys = {each.key for each in wanted}
+    if len(keys) < len(wanted):
+        raise BadInput("an image has one release of a framework", "Run `builder add` once for each.")
+    given = {key: value for key, value in choices.items() if value is not None}
+    for each in wanted:
+        if each.cuda:
+            given.setdefault("cuda", each.cuda)
+
     try:
-        return str(newest(releases, wanted.versions))
+        # The options are checked before the index is asked for the real versions.
+        spec = Spec(frameworks=dict.fromkeys(keys, "0"), **given)
+    except ValidationError as invalid:
+        key = str(invalid.errors()[0]["loc"][0])
+        raise BadInput(f"wrong value for {_option(key)}", f"Write it as {_option(key)} {EXAMPLES[key]}.") from None
+    versions = {each.key: _newest_version(each, spec.cuda, network) for each in wanted}
+    return spec.model_copy(update={"frameworks": versions})
+
+
+def _newest_version(wanted: Wanted, cuda: str | None, network: NetworkSettings) -> str:
+    framework = wanted.framework
+    gpu_releases: Listing = {}
+    with open_index(network) as index:
+        for project in framework.distributions:
+            for version, wheels in listing(index, project).items():
+                if framework.gpu_distribution(str(version), cuda) == project:
+                    gpu_releases[version] = wheels
+    try:
+        return str(newest(gpu_releases, wanted.versions))
     except NoSuchRelease as missing:
         summary = f"the index has no Linux wheel of {framework.title} {wanted.versions} for the GPU"
-        raise BadInput(summary, str(missing)) from None
+        raise BadInput(summary, missing.remedy, code="wheel-not-found") from None
 
 
-def _place(lock: Lock, name: str | None) -> ImageDefinition:
-    """Under the shortest name that no other image has."""
-    whole = short_name(lock, whole_versions=True)
-    names = [name] if name else [short_name(lock), whole, f"{whole}-py{lock.spec.python}"]
-    known = {image.name: image for image in catalog()}
-    for each in names:
-        image = ImageDefinition(own_folder() / each / SPEC_FILE)
-        if image.name != each:
-            raise BadInput(f"{each[:60]!r} cannot be an image's name", "Use lower case, digits, dots and hyphens.")
-        if each not in known or (known[each].path == image.path and image.spec == lock.spec):
+def _resolve(spec: Spec, network: NetworkSettings) -> Lock:
+    """Return the spec's lock, and word a conflict in terms of the command's options."""
+    try:
+        lock = resolve(spec, network)
+    except SpecConflict as conflict:
+        if not conflict.nearest:
+            raise BadInput(conflict.summary, conflict.reason) from None
+        fix = f"Use {_option(conflict.key[0])} {conflict.nearest}."
+        raise BadInput(conflict.summary, fix, details=[conflict.reason]) from None
+    # Written down, so that the image keeps its Python when the release gains a wheel for a newer one.
+    with_python = spec.model_copy(update={"python": series(lock.python.version)})
+    return lock.model_copy(update={"spec": with_python})
+
+
+def _image_for(lock: Lock, chosen_name: str | None) -> ImageDefinition:
+    """Return the image under the chosen name, or else under the shortest name that no other image has."""
+    if chosen_name:
+        names = [chosen_name]
+    else:
+        long_name = short_name(lock, whole_versions=True)
+        names = [short_name(lock), long_name, f"{long_name}-py{lock.spec.python}"]
+
+    paths = {image.name: image.path for image in catalog()}
+    for name in names:
+        image = ImageDefinition(own_folder() / name / SPEC_FILE)
+        if image.name != name:
+            raise BadInput(f"{name[:60]!r} cannot be an image's name", "Use lower case, digits, dots and hyphens.")
+        if name not in paths:
+            return image
+        if paths[name] == image.path and _has_spec(image, lock.spec):
             return image
     raise BadInput(f"another image is named {names[-1]}", "Give this one a name with --name.")
+
+
+def _has_spec(image: ImageDefinition, spec: Spec) -> bool:
+    try:
+        return image.spec == spec
+    except BadInput:
+        # A wrong spec keeps its name, and stops nothing else.
+        return False
 
 
 def _option(key: str) -> str:

@@ -11,6 +11,8 @@ from builder.host.network import NetworkSettings
 from builder.lock.python import solve
 from tests.command import ROOT, TF28, TF214, builder, copy_of
 
+pytestmark = pytest.mark.network
+
 
 def spec(tmp_path, text):
     (tmp_path / "image.yaml").write_text(text)

@@ -5,108 +5,154 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, Literal
+from http import HTTPStatus
+from typing import Any
 
 import pypi_simple
 import requests
 
 from builder.catalog.choices import Flavor
 from builder.catalog.lock import Lock
-from builder.catalog.stack import DEBIAN_IMAGE, AptPackage, CondaPackage, Wheel
+from builder.catalog.stack import DEBIAN_IMAGE, AptPackage, CondaPackage, Nvidia, Wheel
 from builder.host import registry
 from builder.host.network import NetworkSettings
 from builder.lock.index import Index, open_index
 from builder.lock.verify import apt
-from builder.lock.verify.outcome import Outcome
+from builder.lock.verify.outcome import Outcome, PinKind
 from builder.support.secrets import without_secrets
 
+THREADS = 8
 NO_ANSWER = (requests.RequestException, pypi_simple.UnsupportedContentTypeError, OSError, EOFError, zlib.error)
-# Its kind, its text, and a function that says what is wrong with it, if anything.
-Question = tuple[Literal["base", "apt", "conda", "wheel"], str, Callable[[], str | None]]
+GZIP_MAGIC = b"\x1f\x8b"
+# An address's host and port, without its login.
+SERVER = r"\w+://(?:[^/]*@)?([^/]+)"
+
 AptIndexes = tuple[Future[list[apt.Package]], ...]
 
 
+@dataclass(frozen=True)
+class _Lookup:
+    """A pin that a server is being asked about."""
+
+    kind: PinKind
+    pin: str
+    problem: Callable[[], str | None]
+    """Waits for the answer, and says what is wrong with the pin, if anything."""
+
+
 def verify(locks: Sequence[Lock], flavors: Sequence[Flavor], network: NetworkSettings) -> list[list[Outcome]]:
-    with open_index(network) as index, ThreadPoolExecutor(8) as pool:
+    """Return the outcome of each pin of each lock."""
+    with open_index(network) as index, ThreadPoolExecutor(THREADS) as pool:
         servers = _Servers(index, pool)
         # All are asked before any answer is waited for.
-        asked = [list(servers.questions(lock, flavors)) for lock in locks]
+        lookups_by_lock = [list(servers.start_lookups(lock, flavors)) for lock in locks]
         try:
-            return [[_outcome(question, network) for question in questions] for questions in asked]
+            return [list(map(_wait_for, lookups)) for lookups in lookups_by_lock]
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _outcome(question: Question, network: NetworkSettings) -> Outcome:
-    kind, pin, problem = question
+def _wait_for(lookup: _Lookup) -> Outcome:
     try:
-        return Outcome(kind, pin, "missing", found) if (found := problem()) else Outcome(kind, pin, "found")
+        problem = lookup.problem()
     except NO_ANSWER as error:
-        url = str(getattr(getattr(error, "request", None), "url", ""))
-        server = re.sub(r"^\w+://([^/]*@)?|/.*", "", url) or "a server"
-        response = getattr(error, "response", None)
-        why = f"answers {response.status_code}" if response is not None else f"gives no answer ({type(error).__name__})"
-        return Outcome(kind, pin, "unknown", without_secrets(f"{server} {why}"))
+        return Outcome(lookup.kind, lookup.pin, "unknown", without_secrets(_describe_failure(error)))
+    if problem:
+        return Outcome(lookup.kind, lookup.pin, "missing", problem)
+    return Outcome(lookup.kind, lookup.pin, "found")
+
+
+def _describe_failure(error: Exception) -> str:
+    server = "a server"
+    if isinstance(error, requests.RequestException):
+        if error.request is not None and (match := re.match(SERVER, str(error.request.url))):
+            server = match.group(1)
+        if error.response is not None:
+            return f"{server} answers {error.response.status_code}"
+    return f"{server} gives no answer ({type(error).__name__})"
 
 
 class _Servers:
     def __init__(self, index: Index, pool: ThreadPoolExecutor) -> None:
-        self.index, self.addresses = index, index.network.addresses
-        self.once: Callable[..., Future[Any]] = cache(pool.submit)
+        self._index = index
+        self._session = index.session
+        self._network = index.network
+        # Starts a call in the pool, unless the same call was started before.
+        self._start_once: Callable[..., Future[Any]] = cache(pool.submit)
 
-    def questions(self, lock: Lock, flavors: Sequence[Flavor]) -> Iterator[Question]:
+    def start_lookups(self, lock: Lock, flavors: Sequence[Flavor]) -> Iterator[_Lookup]:
         bases = [DEBIAN_IMAGE]
         packages: list[CondaPackage | Wheel] = [*lock.python.packages, *lock.wheels, *lock.installed_wheels]
         if "portable" in flavors:
             packages += lock.stack.portable.all_packages
         if "nvidia" in flavors:
             bases.append(lock.stack.nvidia.base.image)
-            for step in apt.steps(lock.stack.nvidia):
-                indexes = tuple(self.once(self._apt_index, url) for url in step.repositories)
-                yield from (("apt", each.pin, partial(_apt_problem, each, step, indexes)) for each in step.packages)
-        yield from (("base", base, self.once(self._base_problem, base).result) for base in bases)
+            yield from self._start_apt_lookups(lock.stack.nvidia)
+        for base in bases:
+            yield _Lookup("base", base, self._start_once(self._base_problem, base).result)
         for package in dict.fromkeys(packages):
             if isinstance(package, CondaPackage):
-                yield "conda", package.file, self.once(self._conda_problem, package.file).result
+                yield _Lookup("conda", package.file, self._start_once(self._conda_problem, package.file).result)
             else:
-                files = self.once(self._files, package.name)
-                yield "wheel", f"{package.name}=={package.version}", partial(_wheel_problem, package, files)
+                hashes = self._start_once(self._hashes, package.name)
+                yield _Lookup("wheel", f"{package.name}=={package.version}", partial(_wheel_problem, package, hashes))
+
+    def _start_apt_lookups(self, nvidia: Nvidia) -> Iterator[_Lookup]:
+        for step in apt.steps(nvidia):
+            indexes = tuple(self._start_once(self._apt_index, url) for url in step.repositories)
+            for package in step.packages:
+                yield _Lookup("apt", package.pin, partial(_apt_problem, package, step, indexes))
 
     def _base_problem(self, image: str) -> str | None:
-        exists = registry.has_tag(self.index.session, image, self.index.network.registry_mirror)
-        return None if exists else "its registry has no such tag"
+        if registry.has_tag(self._session, image, self._network.registry_mirror):
+            return None
+        return "its registry has no such tag"
 
     def _conda_problem(self, file: str) -> str | None:
-        from rattler import Channel
-
-        channel = self.addresses.get("BUILDER_CONDA_FORGE") or str(Channel("conda-forge").base_url)
-        with self.index.session.get(
-            f"{channel.rstrip('/')}/{file}", headers={"Range": "bytes=0-0"}, stream=True
-        ) as answer:
-            if answer.status_code == 404:
+        url = f"{_conda_channel(self._network).rstrip('/')}/{file}"
+        with self._session.get(url, headers={"Range": "bytes=0-0"}, stream=True) as answer:
+            if answer.status_code == HTTPStatus.NOT_FOUND:
                 return "the channel has no such file"
             answer.raise_for_status()
         return None
 
-    def _files(self, project: str) -> set[str]:
-        return {file.digests.get("sha256", "") for file in self.index.files(project)}
+    def _hashes(self, project: str) -> set[str]:
+        return {file.digests["sha256"] for file in self._index.files(project) if "sha256" in file.digests}
 
     def _apt_index(self, repository: str) -> list[apt.Package]:
-        url = repository.replace(apt.NVIDIA, self.addresses.get("BUILDER_NVIDIA_MIRROR", apt.NVIDIA))
-        answer = self.index.session.get(f"{url}/Packages.gz")
-        if answer.status_code == 404:
-            answer = self.index.session.get(f"{url}/Packages")
+        mirror = self._network.addresses.get("BUILDER_NVIDIA_MIRROR", apt.NVIDIA)
+        url = repository.replace(apt.NVIDIA, mirror)
+        answer = self._session.get(f"{url}/Packages.gz")
+        if answer.status_code == HTTPStatus.NOT_FOUND:
+            answer = self._session.get(f"{url}/Packages")
         answer.raise_for_status()
-        data = gzip.decompress(answer.content) if answer.content.startswith(b"\x1f\x8b") else answer.content
-        if not (packages := apt.parse_index(data.decode(errors="replace"))):
+        data = answer.content
+        if data.startswith(GZIP_MAGIC):
+            data = gzip.decompress(data)
+        packages = apt.parse_index(data.decode(errors="replace"))
+        if not packages:
+            # That is some other page, such as a proxy's, and says nothing of any pin.
             raise requests.exceptions.ContentDecodingError(request=answer.request)
         return packages
 
 
+def _conda_channel(network: NetworkSettings) -> str:
+    if "BUILDER_CONDA_FORGE" in network.addresses:
+        return network.addresses["BUILDER_CONDA_FORGE"]
+    # Imported late, since every other use of rattler has a process of its own.
+    from rattler import Channel
+
+    return str(Channel("conda-forge").base_url)
+
+
 @cache
 def _repositories(indexes: AptIndexes) -> apt.Repositories:
-    return apt.Repositories(package for index in indexes for package in index.result())
+    packages = []
+    for index in indexes:
+        packages += index.result()
+    return apt.Repositories(packages)
 
 
 def _apt_problem(package: AptPackage, step: apt.Step, indexes: AptIndexes) -> str | None:
@@ -114,4 +160,6 @@ def _apt_problem(package: AptPackage, step: apt.Step, indexes: AptIndexes) -> st
 
 
 def _wheel_problem(wheel: Wheel, hashes: Future[set[str]]) -> str | None:
-    return None if wheel.sha256 in hashes.result() else "the index has no file with its hash"
+    if wheel.sha256 in hashes.result():
+        return None
+    return "the index has no file with its hash"

@@ -47,8 +47,9 @@ def start_each_python_with(code, folder, monkeypatch):
 def test_work_is_done_though_a_shutdown_would_crash(tmp_path, monkeypatch):
     start_each_python_with("import atexit, os; atexit.register(os.abort)", tmp_path, monkeypatch)
     network = channel(tmp_path)
-    version, pin = solve_for_linux(["tool"], "2.17", network)["tool"]
-    assert (version, pin.file, pin.sha256) == ("1.0", FILE, hashlib.sha256((tmp_path / FILE).read_bytes()).hexdigest())
+    solved = solve_for_linux(["tool"], "2.17", network)["tool"]
+    assert (solved.version, solved.package.file) == ("1.0", FILE)
+    assert solved.package.sha256 == hashlib.sha256((tmp_path / FILE).read_bytes()).hexdigest()
     install(["tool"], tmp_path / "prefix", network, cache=tmp_path / "cache")
     assert (tmp_path / "prefix/tool").read_text() == "content"
     with pytest.raises(NoSolution):
@@ -74,18 +75,20 @@ def test_every_program_that_awaits_rattler_skips_the_shutdown():
 
 def test_killed_job_is_an_error(tmp_path, monkeypatch):
     start_each_python_with("import os; os.kill(os.getpid(), 9)", tmp_path, monkeypatch)
-    with pytest.raises(Unavailable, match="rattler ended with status -9"):
+    with pytest.raises(Unavailable) as raised:
         solve_for_linux(["tool"], "2.17", channel(tmp_path))
+    assert str(-signal.SIGKILL) in raised.value.details[0]
 
 
 def test_failed_download_is_not_taken_for_a_missing_version(tmp_path):
     network = channel(tmp_path)
     (tmp_path / FILE).unlink()
-    with pytest.raises(Unavailable, match="cannot get tool from conda-forge") as raised:
+    with pytest.raises(Unavailable) as raised:
         install(["tool"], tmp_path / "prefix", network, cache=tmp_path / "cache")
-    assert not isinstance(raised.value, NoSolution)
+    assert raised.value.code == "unavailable"
 
 
 def test_package_without_a_hash_is_refused(tmp_path):
-    with pytest.raises(Unavailable, match="gives no SHA-256"):
+    with pytest.raises(Unavailable) as raised:
         solve_for_linux(["tool"], "2.17", channel(tmp_path, hashed=False))
+    assert FILE in raised.value.summary

@@ -6,9 +6,13 @@ from datetime import date
 import pytest
 from packaging.requirements import Requirement
 
+from builder.catalog.spec import Spec
 from builder.host.network import NetworkSettings
-from builder.lock import wheels
 from builder.lock.index import open_index
+from builder.lock.resolve import resolve
+from builder.lock.uv_compile import ResolveRequest, Unsatisfiable
+from builder.lock.wheel_platform import Platform
+from builder.lock.wheels import resolve_wheels
 from builder.workflows.init.history import History
 from tests.command import builder
 from tests.index import index_of, pytorch_index_of, wheel
@@ -59,8 +63,8 @@ def network_of(pypi, further):
 
 
 def resolved(requirement, network):
-    question = wheels.ResolveRequest([requirement], wheels.Platform("3.12", "2.31"), AS_OF)
-    return {each.name: each.version for each in wheels.resolve(question, network).wheels}
+    request = ResolveRequest([requirement], Platform("3.12", "2.31"), AS_OF)
+    return {each.name: each.version for each in resolve_wheels(request, network).wheels}
 
 
 @pytest.mark.parametrize(
@@ -78,22 +82,28 @@ def test_file_that_was_changed_later_can_be_locked(pypi, pytorchs, requirement, 
 
 @pytest.mark.parametrize("requirement", ["copied>=2", "attention>=2", "elsewhere>=2"])
 def test_release_that_pypi_dates_later_stays_out(pypi, pytorchs, requirement):
-    with pytest.raises(wheels.Unsatisfiable, match=requirement):
+    with pytest.raises(Unsatisfiable, match=requirement):
         resolved(requirement, network_of(pypi, f"{pytorchs.url}/whl/cu130"))
 
 
 def test_dates_of_any_other_index_count(pypi, pytorchs):
-    with pytest.raises(wheels.Unsatisfiable, match="kernels"):
+    with pytest.raises(Unsatisfiable, match="kernels"):
         resolved("kernels", network_of(pypi, f"{pytorchs.url}/simple"))
 
 
-def test_build_is_locked_as_of_its_release_on_pypi(pypi, pytorchs, tmp_path):
-    spec = f"frameworks: {{torch: 2.90.0+cu130}}\nindexes: {pytorchs.url}/whl/cu130\n"
-    (tmp_path / "image.yaml").write_text(spec)
-    builder("lock", tmp_path, **pypi.settings)
+def test_build_is_locked_as_of_its_release_on_pypi(pypi, pytorchs):
+    network = NetworkSettings(addresses={"PIP_INDEX_URL": f"{pypi.url}/simple"})
+    lock = resolve(Spec(frameworks={"torch": "2.90.0+cu130"}), network.with_indexes([f"{pytorchs.url}/whl/cu130"]))
+    assert lock.as_of == date(2026, 1, 4)
+    assert {each.name: each.version for each in lock.wheels}["torchvision"] == "0.90.0+cu130"
+
+
+def test_lock_command_reads_the_indexes_of_the_spec(pypi, tmp_path):
+    with pytorch_index_of(*ON_PYTORCHS, changed=CHANGED) as further:
+        (tmp_path / "image.yaml").write_text(f"frameworks: {{torch: 2.90.0+cu130}}\nindexes: {further.url}/whl/cu130\n")
+        builder("lock", tmp_path, **pypi.settings)
     lock = json.loads((tmp_path / "image.lock.json").read_text())
-    assert lock["as_of"] == "2026-01-04"
-    assert {each["name"]: each["version"] for each in lock["wheels"]}["torchvision"] == "0.90.0+cu130"
+    assert {each["name"]: each["version"] for each in lock["wheels"]}["torch"] == "2.90.0+cu130"
 
 
 def test_init_does_not_date_a_project_by_a_changed_file(pypi, pytorchs):

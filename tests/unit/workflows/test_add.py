@@ -1,9 +1,15 @@
 """`builder add` in a user's folder, on releases that do not exist yet."""
 
 import json
+from datetime import date
 
 import pytest
 
+from builder.catalog.spec import Spec
+from builder.host.network import NetworkSettings
+from builder.lock.requirement import Wanted
+from builder.support.errors import BadInput
+from builder.workflows.add import add, spec_text
 from tests.command import builder
 from tests.index import index_of, tensorflow, wheel
 
@@ -23,8 +29,15 @@ def settings():
         yield index.settings
 
 
-def add(folder, settings, *arguments):
-    return json.loads(builder("add", *arguments, "--json", cwd=folder, **settings).stdout)
+@pytest.fixture
+def add_here(tmp_path, monkeypatch, settings):
+    monkeypatch.chdir(tmp_path)
+    network = NetworkSettings(addresses={"PIP_INDEX_URL": settings["PIP_INDEX_URL"]})
+
+    def add_requirement(requirement, name=None, **choices):
+        return add([Wanted.parse(requirement)], choices, name, network)
+
+    return add_requirement
 
 
 def files(folder):
@@ -32,7 +45,10 @@ def files(folder):
 
 
 def test_new_release_becomes_an_image_that_every_command_finds(tmp_path, settings):
-    name = add(tmp_path, settings, "tensorflow==2.90.0")["name"]
+    def add_by_command():
+        return json.loads(builder("add", "tensorflow==2.90.0", "--json", cwd=tmp_path, **settings).stdout)
+
+    name = add_by_command()["name"]
     assert name == "tf-2.90-cuda12.5"
     written = files(tmp_path)
     assert {path.rpartition("/")[2] for path in written} == {
@@ -45,43 +61,75 @@ def test_new_release_becomes_an_image_that_every_command_finds(tmp_path, setting
     assert "libcudnn9-cuda-12=9.3.0.75-1" in builder("render", name, cwd=tmp_path).stdout
     builder("render", "--check", name, cwd=tmp_path)
     assert builder("lock", cwd=tmp_path, **settings).stdout == f"{name}: unchanged\n"
-    assert not add(tmp_path, settings, "tensorflow==2.90.0")["new"]
+    assert not add_by_command()["new"]
     assert files(tmp_path) == written
 
 
-def test_another_image_is_never_overwritten(tmp_path, settings):
-    add(tmp_path, settings, "tensorflow==2.90.0")
+def test_another_image_is_never_overwritten(tmp_path, add_here):
+    add_here("tensorflow==2.90.0")
     first = files(tmp_path)
-    second = add(tmp_path, settings, "tensorflow==2.90.*")
-    assert (second["name"], second["cudnn"]) == ("tf-2.90.1-cuda12.5", "9.10.2.21")
-    error = builder(
-        "add", "tensorflow==2.91.0", "--name", "tf-2.90-cuda12.5", status=2, cwd=tmp_path, **settings
-    ).stderr
-    assert "another image is named" in error
+    second = add_here("tensorflow==2.90.*")
+    assert (second.image.name, second.lock.stack.cudnn) == ("tf-2.90.1-cuda12.5", "9.10.2.21")
+    with pytest.raises(BadInput) as raised:
+        add_here("tensorflow==2.91.0", name="tf-2.90-cuda12.5")
+    assert "--name" in raised.value.fix
     assert first.items() <= files(tmp_path).items()
 
 
-def test_cuda_12_with_no_stack_of_its_own_takes_the_next(tmp_path, settings):
-    assert add(tmp_path, settings, "tensorflow==2.91.0")["cuda"] == "12.9"
+def test_wrong_spec_keeps_its_name_and_stops_nothing(tmp_path, add_here):
+    wrong = tmp_path / "images/tf-2.90-cuda12.5/image.yaml"
+    wrong.parent.mkdir(parents=True)
+    wrong.write_text("kind: Pod\n")
+    assert add_here("tensorflow==2.90.0").image.name == "tf-2.90.0-cuda12.5"
+    assert files(wrong.parent) == {"image.yaml": b"kind: Pod\n"}
 
 
-def test_pytorch_on_a_new_minor_of_cuda_gets_its_own_torchvision(tmp_path, settings):
-    dockerfile = builder("render", add(tmp_path, settings, "torch")["name"], cwd=tmp_path).stdout
+def test_cuda_12_with_no_stack_of_its_own_takes_the_next(add_here):
+    assert add_here("tensorflow==2.91.0").lock.stack.cuda == "12.9"
+
+
+def test_pytorch_on_a_new_minor_of_cuda_gets_its_own_torchvision(add_here):
+    dockerfile = add_here("torch").image.dockerfile_path("nvidia").read_text()
     assert "torchvision==0.90.0@" in dockerfile
     assert "nvidia/cuda:13.3.0-base-" in dockerfile
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("requirement", "choices", "code", "named"),
     [
-        (["tensorflow==2.92.0"], "needs CUDA 14.0"),
-        (["tensorflow==2.90.5"], "Nearest: 2.90.0, 2.90.1, 2.91.0"),
-        (["tensorflow==2.90.0", "--python", "3.12.1"], "--python 3.10"),
-        (["tensorflow==2.90.0", "--as-of", "yesterday"], "--as-of 2022-12-31"),
-        (["tensorflow==2.90.0", "--name", "../up"], "cannot be an image's name"),
-        (["torch", "--cudnn", "8"], "Use --cudnn 9.50.0.1"),
+        ("tensorflow==2.92.0", {}, "bad-input", "CUDA 14.0"),
+        ("tensorflow==2.90.5", {}, "wheel-not-found", "2.90.0, 2.90.1, 2.91.0"),
+        ("tensorflow==2.90.0", {"python": "3.12.1"}, "bad-input", "--python 3.10"),
+        ("tensorflow==2.90.0", {"as_of": "yesterday"}, "bad-input", "--as-of 2022-12-31"),
+        ("tensorflow==2.90.0", {"name": "../up"}, "bad-input", "../up"),
+        ("torch", {"cudnn": "8"}, "bad-input", "--cudnn 9.50.0.1"),
     ],
 )
-def test_refusal_writes_nothing(tmp_path, settings, arguments, said):
-    assert said in builder("add", *arguments, status=2, cwd=tmp_path, **settings).stderr
+def test_refusal_writes_nothing(tmp_path, add_here, requirement, choices, code, named):
+    with pytest.raises(BadInput) as raised:
+        add_here(requirement, **choices)
+    assert raised.value.code == code
+    assert named in str(raised.value)
     assert not list(tmp_path.iterdir())
+
+
+def test_options_of_the_command_reach_the_spec(tmp_path, settings):
+    options = ["--name", "mine", "--python", "3.12", "--cudnn", "9.3", "--as-of", "2026-02-01", "--no-tensorrt"]
+    builder("add", "tensorflow==2.90.0", *options, cwd=tmp_path, **settings)
+    lines = (tmp_path / "images/mine/image.yaml").read_text().splitlines()
+    assert lines[-4:] == ['python: "3.12"', 'cudnn: "9.3"', "tensorrt: false", "as_of: 2026-02-01"]
+
+
+def test_spec_is_written_as_a_person_would():
+    frameworks = {"tensorflow": "2.10", "torch": "2.1.0+cu118"}
+    spec = Spec(frameworks=frameworks, python="3.10", cuda="11", tensorrt=False, as_of=date(2022, 12, 31))
+    assert spec_text(spec).splitlines(keepends=True) == [
+        "format: 1\n",
+        "frameworks:\n",
+        "  tensorflow: 2.10\n",
+        "  torch: 2.1.0+cu118\n",
+        'python: "3.10"\n',
+        'cuda: "11"\n',
+        "tensorrt: false\n",
+        "as_of: 2022-12-31\n",
+    ]

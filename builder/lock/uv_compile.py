@@ -1,0 +1,129 @@
+"""Runs `uv pip compile` once, with this host's network settings and none of its other settings for uv."""
+
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import uv
+from packaging.utils import canonicalize_name
+
+from builder.catalog.stack import Wheel
+from builder.host.http import CHECK_THE_NETWORK
+from builder.host.network import NetworkSettings
+from builder.lock.pylock import Solution, preferences_text, read_solution
+from builder.lock.wheel_platform import Platform
+from builder.support import process
+from builder.support.errors import Unavailable
+from builder.support.secrets import without_secrets
+
+OUTPUT_FILE = "pylock.toml"
+UV_VARIABLES = {
+    "PIP_INDEX_URL": "UV_DEFAULT_INDEX",
+    "PIP_EXTRA_INDEX_URL": "UV_INDEX",
+    "PIP_TRUSTED_HOST": "UV_INSECURE_HOST",
+}
+
+# What uv prints.
+REFUSED = r"40[13] (Unauthorized|Forbidden)"
+UNREACHABLE = r"Failed to (fetch|download(?! and build))|Git operation failed|Request failed"
+MISSING_DATE = r"^warning: `?([\w.]+)-\S+ is missing an upload date"
+TOO_NEW = r"`([\w.-]+)` was filtered by `exclude-newer`"
+BUILD_FAILED = "Failed to build"
+
+
+@dataclass(frozen=True)
+class ResolveRequest:
+    requirements: Sequence[str]
+    platform: Platform
+    as_of: date
+    constraints: Sequence[str] = ()
+    preferences: Sequence[Wheel] = ()
+    """Versions to keep where that is possible."""
+    excluded: Sequence[str] = ()
+    """Packages to leave out, whatever requires them."""
+    undated: Sequence[str] = ()
+    """Packages that come from an index with no dates of release."""
+
+
+class Unsatisfiable(Exception):
+    """uv found no solution."""
+
+    def __init__(self, account: str, undated: Sequence[str]) -> None:
+        super().__init__(account)
+        self.account = account
+        """Why, in uv's own words."""
+        self.undated = undated
+        """The packages of which uv passed over a file for having no date."""
+
+    @property
+    def too_new(self) -> set[str]:
+        """The packages of which uv passed over a file for its date."""
+        return set(re.findall(TOO_NEW, self.account))
+
+    @property
+    def is_failed_build(self) -> bool:
+        return BUILD_FAILED in self.account
+
+
+def compile_with_uv(request: ResolveRequest, python: str | Path, network: NetworkSettings) -> Solution:
+    """Return uv's solution. `python` runs any sdist that has to be asked for its requirements."""
+    with tempfile.TemporaryDirectory(prefix="builder-") as name, network.ca_bundle() as ca_bundle:
+        folder = Path(name)
+        command = _command(request, python)
+        for option, lines in {"constraints": request.constraints, "excludes": request.excluded}.items():
+            if lines:
+                (folder / option).write_text("\n".join(lines), encoding="utf-8")
+                command.append(f"--{option}={option}")
+        # uv keeps to the versions in an earlier output where it can.
+        (folder / OUTPUT_FILE).write_text(preferences_text(request.preferences), encoding="utf-8")
+
+        requirements = "\n".join(request.requirements).encode()
+        # git over ssh may ask for a passphrase.
+        output = process.run(command, _environment(network, ca_bundle), folder, stdin=requirements, may_prompt=True)
+        if output.status != 0:
+            raise _failure(output.stderr.decode(errors="replace"))
+        return read_solution((folder / OUTPUT_FILE).read_text(encoding="utf-8"), request.platform.tags())
+
+
+def _command(request: ResolveRequest, python: str | Path) -> list[str | Path]:
+    command: list[str | Path] = [uv.find_uv_bin(), "pip", "compile", "-", "--output-file", OUTPUT_FILE]
+    command += ["--no-config", "--color", "never", "--python", python]
+    command += ["--python-version", request.platform.python, "--python-platform", request.platform.uv_name]
+    command += ["--exclude-newer", f"{request.as_of}T23:59:59Z"]
+    command += [f"--exclude-newer-package={name}=false" for name in request.undated]
+    return command
+
+
+def _environment(network: NetworkSettings, ca_bundle: Path) -> dict[str, str]:
+    # Other UV_ variables would make the lock depend on who resolves it.
+    environment = {
+        name: value for name, value in os.environ.items() if name == "UV_CACHE_DIR" or not name.startswith("UV_")
+    }
+    settings = network.addresses | network.options
+    for pips_name, uvs_name in UV_VARIABLES.items():
+        if pips_name in settings:
+            environment[uvs_name] = settings[pips_name]
+    environment |= network.proxies
+    environment |= {
+        "UV_INDEX_STRATEGY": "unsafe-best-match",
+        "SSL_CERT_FILE": str(ca_bundle),
+        "GIT_SSL_CAINFO": str(ca_bundle),
+        "GIT_TERMINAL_PROMPT": "0",
+    }
+    return environment
+
+
+def _failure(stderr: str) -> Unavailable | Unsatisfiable:
+    """Return the error to raise for what uv printed as it failed."""
+    lines = [line for line in stderr.splitlines() if line.strip() and not line.startswith("warning:")]
+    account = without_secrets("\n".join(lines))
+    is_refused = re.search(REFUSED, account)
+    if is_refused or re.search(UNREACHABLE, account):
+        code = "download-refused" if is_refused else "download-failed"
+        return Unavailable("cannot reach the package index", CHECK_THE_NETWORK, details=[account], code=code)
+    undated = {canonicalize_name(name) for name in re.findall(MISSING_DATE, stderr, re.MULTILINE)}
+    return Unsatisfiable(account, sorted(undated))
