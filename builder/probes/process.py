@@ -4,36 +4,33 @@ import ctypes
 import os
 import re
 import sys
-from typing import Any, List
+from types import ModuleType
+from typing import Any, List, Set
+
+from .nvidia_libraries import DRIVER, linux_pattern, product_of
 
 GLIBC = r"(ld-linux[\w-]*|lib(c|m|mvec|dl|rt|pthread|util|resolv|anl|nss_\w+))\.so"
-NVIDIA_LIBRARY = r"lib(cu(?!rl|ps|rses)|nv|nccl)"
-DRIVER = r"lib(cuda\.so|nvidia-)"
+NVIDIA_LIBRARY = r"(?i){}\.".format(linux_pattern())
 
-_Visitor = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_char_p * 2), ctypes.c_size_t, ctypes.c_void_p)
+
+class _LoadedObject(ctypes.Structure):
+    """The start of glibc's dl_phdr_info."""
+
+    _fields_ = (("address", ctypes.c_void_p), ("path", ctypes.c_char_p))
+
+
+_Visitor = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(_LoadedObject), ctypes.c_size_t, ctypes.c_void_p)
 
 
 def libraries_in_use() -> List[str]:
-    """By the names under which they were opened. Less Python's modules, and what the host must supply."""
-    opened: List[str] = []
-
-    def visit(entry: Any, *_: Any) -> int:
-        opened.append(os.fsdecode(entry.contents[1] or b""))
-        return 0
-
-    ctypes.CDLL(None).dl_iterate_phdr(_Visitor(visit), None)
-    # Not getattr, which would make a lazy module import its subject.
-    files = [object.__getattribute__(each, "__dict__").get("__file__") for each in _modules()]
-    modules = {os.path.realpath(file) for file in files if isinstance(file, str) and file.endswith(".so")}
-    return sorted(
-        {
-            plain_path(path)
-            for path in opened
-            if os.path.isfile(path)
-            and os.path.realpath(path) not in modules
-            and not re.match("{}|{}".format(GLIBC, DRIVER), os.path.basename(path))
-        }
-    )
+    """Return the paths under which they were opened, less Python's modules and what the host must supply."""
+    modules = _extension_modules()
+    libraries = set()
+    for path in _opened_paths():
+        is_library = os.path.isfile(path) and os.path.realpath(path) not in modules
+        if is_library and not _is_from_the_host(os.path.basename(path)):
+            libraries.add(plain_path(path))
+    return sorted(libraries)
 
 
 def nvidia_libraries_in_use() -> List[str]:
@@ -41,11 +38,37 @@ def nvidia_libraries_in_use() -> List[str]:
 
 
 def plain_path(path: str) -> str:
-    """Without "..", unless a link makes that another file."""
+    """Return the path without "..". Where a link makes that another file, its folder is resolved."""
     folder, name = os.path.split(os.path.abspath(path))
-    real = os.path.realpath(os.path.dirname(path))
-    return os.path.join(folder if os.path.realpath(folder) == real else real, name)
+    real_folder = os.path.realpath(os.path.dirname(path))
+    if os.path.realpath(folder) != real_folder:
+        folder = real_folder
+    return os.path.join(folder, name)
 
 
-def _modules() -> List[Any]:
-    return [each for each in list(sys.modules.values()) if isinstance(each, type(sys))]
+def _opened_paths() -> List[str]:
+    paths: List[str] = []
+
+    def visit(loaded: Any, *_: Any) -> int:
+        paths.append(os.fsdecode(loaded.contents.path or b""))
+        return 0
+
+    ctypes.CDLL(None).dl_iterate_phdr(_Visitor(visit), None)
+    return paths
+
+
+def _extension_modules() -> Set[str]:
+    """Return the real paths of the imported modules that are shared objects."""
+    paths = set()
+    for module in list(sys.modules.values()):
+        if not isinstance(module, ModuleType):
+            continue
+        # Not getattr, which would make a lazy module import its subject.
+        file = object.__getattribute__(module, "__dict__").get("__file__")
+        if isinstance(file, str) and file.endswith(".so"):
+            paths.add(os.path.realpath(file))
+    return paths
+
+
+def _is_from_the_host(file_name: str) -> bool:
+    return bool(re.match(GLIBC, file_name)) or product_of(file_name) == DRIVER
