@@ -5,6 +5,7 @@ from builder.diagnose.links.link import Link
 from builder.gpus.cuda import CudaStart
 
 IN_IMAGE = "CUDA in the image"
+# rules.yaml finds the same errors in logs, and a test holds the two together.
 CAUSE_OF_ERROR = {
     34: "driver-missing",  # CUDA's stub was loaded in the driver's place
     35: "driver-too-old",
@@ -18,6 +19,7 @@ CAUSE_OF_ERROR = {
 
 
 def on_host(started: CudaStart | None) -> Link:
+    """Judge how CUDA started on this machine, if it was started."""
     name = "CUDA"
     if not started:
         return Link(name, "not started, as no GPU answers or none is visible", checked=False)
@@ -30,18 +32,24 @@ def on_host(started: CudaStart | None) -> Link:
 
 
 def in_image(started: CudaStart) -> Link:
+    """Judge how CUDA started in a container that was given the GPUs."""
     return _judged(IN_IMAGE, started, "The image was given the GPUs, but CUDA does not start in it")
 
 
 def _judged(name: str, started: CudaStart, summary: str) -> Link:
     if started.devices:
-        return Link(name, f"starts on {', '.join(device.name for device in started.devices)}")
+        devices = ", ".join(device.name for device in started.devices)
+        return Link(name, f"starts on {devices}")
     reason = started.message or "it counts no device"
-    if started.error in CAUSE_OF_ERROR:
-        cause = CAUSE_OF_ERROR[started.error]
-    elif started.error or started.has_crashed:
-        cause = "driver-stuck"
-    else:
-        cause = "driver-missing" if started.message else "gpu-hidden"
-    is_a_guess = started.has_crashed or started.error not in (None, *CAUSE_OF_ERROR)
-    return Link(name, reason, (Finding(cause, said=f"{summary}: {reason}.", likely=is_a_guess),))
+    is_unknown_error = started.error is not None and started.error not in CAUSE_OF_ERROR
+    finding = Finding(_cause_of(started), said=f"{summary}: {reason}.", likely=started.has_crashed or is_unknown_error)
+    return Link(name, reason, (finding,))
+
+
+def _cause_of(failed: CudaStart) -> str:
+    if failed.error:
+        return CAUSE_OF_ERROR.get(failed.error, "driver-stuck")
+    if failed.has_crashed:
+        return "driver-stuck"
+    # A message without a number is the loader's.
+    return "driver-missing" if failed.message else "gpu-hidden"

@@ -2,11 +2,11 @@
 
 import pynvml
 
-from builder.diagnose.causes import Finding
+from builder.diagnose.causes import Finding, Severity
 from builder.diagnose.links.link import Link
 from builder.diagnose.links.machine import Machine
 from builder.gpus.drivers import lowest_driver
-from builder.gpus.nvml import NO_DRIVER
+from builder.gpus.nvml import NO_DRIVER, DriverInfo
 from builder.support.versions import release
 
 # What current releases are built for. A driver that cannot run it still runs older ones.
@@ -20,11 +20,9 @@ INSTEAD_OF_CUDA = {
 
 
 def hardware(machine: Machine) -> Link:
-    gpus, lost = machine.nvml.gpus, machine.nvml.lost
-    if gpus or lost:
-        names = [*(gpu.name for gpu in gpus), *(f"GPU {gpu.index} (no answer)" for gpu in lost)]
-        findings = [Finding("gpu-not-answering", "warning" if gpus else "error", f"{gpu}.") for gpu in lost]
-        return Link("hardware", ", ".join(names), tuple(findings))
+    """Judge whether the machine has a GPU that CUDA can use."""
+    if machine.nvml.gpus or machine.nvml.lost:
+        return _gpus_that_nvml_counts(machine.nvml)
     driver_runs = machine.kernel_driver or machine.nvml.error not in (None, *NO_DRIVER)
     if driver_runs or "NVIDIA" in (machine.makers or ()):
         return Link("hardware", "an NVIDIA GPU")
@@ -38,7 +36,18 @@ def hardware(machine: Machine) -> Link:
     return Link("hardware", f"a GPU of {makers}'s", (finding,))
 
 
+def _gpus_that_nvml_counts(nvml: DriverInfo) -> Link:
+    severity: Severity = "warning" if nvml.gpus else "error"
+    names = [gpu.name for gpu in nvml.gpus]
+    findings = []
+    for lost in nvml.lost:
+        names.append(f"GPU {lost.index} (no answer)")
+        findings.append(Finding("gpu-not-answering", severity, f"{lost}."))
+    return Link("hardware", ", ".join(names), tuple(findings))
+
+
 def driver(machine: Machine) -> Link:
+    """Judge whether the driver runs, and is new enough for current releases."""
     nvml = machine.nvml
     if machine.system == "Darwin":
         return Link("driver", "NVIDIA has none for macOS", checked=False)
@@ -55,10 +64,12 @@ def driver(machine: Machine) -> Link:
     findings = []
     if nvml.why_no_gpu and not nvml.lost:
         findings.append(Finding("gpu-hidden", said=f"The driver runs, but {nvml.why_no_gpu}.", likely=True))
-    if release(nvml.driver) < release(floor := lowest_driver(CURRENT_CUDA) or "0"):
+    floor = lowest_driver(CURRENT_CUDA)
+    if floor and release(nvml.driver) < release(floor):
         said = f"Driver {nvml.driver} is too old for builds for CUDA {CURRENT_CUDA} and later, which need {floor}."
         findings.append(Finding("driver-too-old", "warning", said))
-    return Link("driver", nvml.driver + f", for CUDA up to {nvml.cuda}" * bool(nvml.cuda), tuple(findings))
+    detail = f"{nvml.driver}, for CUDA up to {nvml.cuda}" if nvml.cuda else nvml.driver
+    return Link("driver", detail, tuple(findings))
 
 
 def _how_to_get_one(machine: Machine) -> str:
@@ -70,24 +81,33 @@ def _how_to_get_one(machine: Machine) -> str:
         return (
             "It is installed but not loaded. Reboot. If that fails, `sudo modprobe nvidia` says why; often Secure Boot."
         )
-    nouveau = " The nouveau driver that is loaded cannot run CUDA." * machine.has_nouveau
-    return (
-        f"Install NVIDIA's driver from your distribution (Ubuntu: `sudo ubuntu-drivers install`) and reboot.{nouveau}"
-    )
+    remedy = "Install NVIDIA's driver from your distribution (Ubuntu: `sudo ubuntu-drivers install`) and reboot."
+    if machine.has_nouveau:
+        remedy += " The nouveau driver that is loaded cannot run CUDA."
+    return remedy
 
 
 def visibility(machine: Machine) -> Link:
-    value, name = machine.visible_devices, "CUDA_VISIBLE_DEVICES"
+    """Judge whether CUDA_VISIBLE_DEVICES leaves a program any GPU."""
+    name = "CUDA_VISIBLE_DEVICES"
+    value = machine.visible_devices
     if value is None:
         return Link(name, "not set")
-    shown, visible = repr(value[:60]), machine.nvml.visible(value)
-    hides_all = not visible if machine.nvml.gpus else not value.strip()[:1].isalnum()
-    if hides_all:
+    shown = repr(value[:60])
+    if _hides_every_gpu(value, machine.nvml):
+        said = f"{name} is {shown}, which hides every GPU."
         remedy = f"Run `unset {name}`, or set it to a GPU's index, counted from 0."
-        return Link(
-            name, shown, (Finding("gpu-hidden", said=f"{name} is {shown}, which hides every GPU.", remedy=remedy),)
-        )
+        return Link(name, shown, (Finding("gpu-hidden", said=said, remedy=remedy),))
+    visible = machine.nvml.visible(value)
     if visible and len(visible) < len(value.split(",")):
         said = f"{name} is {shown}, which names a GPU that is not here. CUDA ignores it and all after it."
         return Link(name, shown, (Finding("gpu-hidden", "warning", said),))
     return Link(name, shown)
+
+
+def _hides_every_gpu(visible_devices: str, nvml: DriverInfo) -> bool:
+    if nvml.gpus:
+        return not nvml.visible(visible_devices)
+    # With no GPU to compare it with, only a value that could name none is blamed, such as "" or "-1".
+    first_character = visible_devices.strip()[:1]
+    return not first_character.isalnum()

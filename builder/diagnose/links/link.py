@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from builder.diagnose.causes import SEVERITIES, Finding
+from builder.diagnose.causes import Finding
 
 
 @dataclass(frozen=True)
@@ -14,5 +14,9 @@ class Link:
 
     @property
     def status(self) -> str:
-        gravest = min((finding.severity for finding in self.findings), key=SEVERITIES.index, default="info")
-        return {"error": "broken", "warning": "warning", "info": "fine" if self.checked else "unchecked"}[gravest]
+        severities = {finding.severity for finding in self.findings}
+        if "error" in severities:
+            return "broken"
+        if "warning" in severities:
+            return "warning"
+        return "fine" if self.checked else "unchecked"

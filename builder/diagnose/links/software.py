@@ -1,9 +1,10 @@
 """Judges the links that belong to an environment or an image."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
-from builder.catalog.report import Report
+from builder.catalog.report import Check, Report
 from builder.diagnose.causes import Finding, Severity, root_first
 from builder.diagnose.links.link import Link
 from builder.gpus.cards import capability_of
@@ -12,48 +13,57 @@ from builder.gpus.nvml import DriverInfo
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.versions import release
 
+# The loader's cache and the rehearsal only repeat what a library's own check says better.
+CHECKS_THAT_REPEAT_OTHERS = ("ldconfig", "rehearsal")
+MOST_CHECKS_AS_EVIDENCE = 5
+
 
 def capability(nvml: DriverInfo, found: Sequence[Software]) -> Link:
+    """Judge whether each framework runs on each GPU, with this driver."""
     if not nvml.gpus:
         return Link("capability", "no GPU answers", checked=False)
-    findings, doubts = [], []
-    for gpu, software in ((gpu, software) for gpu in nvml.gpus for software in found):
+    findings = []
+    doubts = []
+    for gpu, software in product(nvml.gpus, found):
         fit = fit_of(software, capability_of(gpu.capability), nvml.driver)
-        pair = f"{FRAMEWORKS[next(iter(software.needs))].title} on the {gpu.name} ({gpu.capability})"
-        severity: Severity = "error" if fit.runs == "no" else "warning"
+        framework, *_ = software.needs
+        pair = f"{FRAMEWORKS[framework].title} on the {gpu.name} ({gpu.capability})"
         if fit.cause:
+            severity: Severity = "error" if fit.runs == "no" else "warning"
             findings.append(Finding(fit.cause, severity, f"{pair}: {fit.reason}."))
         elif fit.runs == "unknown":
             doubts.append(f"{pair} may run: {fit.reason}")
         findings += [Finding("gpu-too-new", "info", f"{pair}: {caveat}.") for caveat in fit.caveats]
-    detail = "; ".join([", ".join(gpu.capability for gpu in nvml.gpus), *dict.fromkeys(doubts)])
+    capabilities = ", ".join(gpu.capability for gpu in nvml.gpus)
+    detail = "; ".join([capabilities, *dict.fromkeys(doubts)])
     return Link("capability", detail, tuple(root_first(findings)), checked=not doubts)
 
 
 def environment(name: str, report: Report) -> Link:
-    by_cause: dict[tuple[str, Severity], list[str]] = {}
-    # The loader's cache and the rehearsal only repeat what a library's own check says better.
-    for check in sorted(report.checks, key=lambda check: check.id.startswith(("ldconfig", "rehearsal"))):
+    """Turn the checks that failed or warned into findings. The first check of each cause speaks for the rest."""
+    by_cause: dict[tuple[str, Severity], list[Check]] = {}
+    for check in sorted(report.checks, key=lambda check: check.id.startswith(CHECKS_THAT_REPEAT_OTHERS)):
         if check.status == "failed" or check.warning:
+            cause = check.cause or "check-failed"
             severity: Severity = "info" if check.warning else "error"
-            by_cause.setdefault((check.cause or "check-failed", severity), []).append(f"{check.id}: {check.detail}")
-    findings = [
-        Finding(cause, severity, first.partition(": ")[2], evidence=tuple(rest[:5]))
-        for (cause, severity), (first, *rest) in by_cause.items()
-    ]
+            by_cause.setdefault((cause, severity), []).append(check)
+    findings = []
+    for (cause, severity), checks in by_cause.items():
+        first, *others = checks
+        evidence = tuple(f"{check.id}: {check.detail}" for check in others[:MOST_CHECKS_AS_EVIDENCE])
+        findings.append(Finding(cause, severity, first.detail, evidence=evidence))
     frameworks = ", ".join(f"{FRAMEWORKS[key].title} {version}" for key, version in report.frameworks.items())
     return Link("environment", f"{frameworks} in {name}: {report.tally}", tuple(root_first(findings)))
 
 
 def compiler(toolkit: Mapping[str, Any], found: Sequence[Software]) -> Link:
-    """Only an extension's build needs nvcc, so nothing here is more than a warning."""
-    name, version = "nvcc", toolkit["version"]
-    builds = {
-        key: needs.cuda for each in found for key, needs in each.needs.items() if FRAMEWORKS[key].builds_extensions
-    }
+    """Judge nvcc. Only an extension's build needs it, so nothing here is more than a warning."""
+    name = "nvcc"
+    version = toolkit["version"]
     if toolkit["variable"] and not toolkit["nvcc"]:
         said = f"{toolkit['variable']} is {toolkit['home'][:200]!r}, which has no bin/nvcc."
-        said += " conda's cudatoolkit has no compiler." * toolkit["conda_cudatoolkit"]
+        if toolkit["conda_cudatoolkit"]:
+            said += " conda's cudatoolkit has no compiler."
         return Link(name, "none", (Finding("cuda-home-missing", "warning", said),))
     if not version and toolkit["conda_cudatoolkit"]:
         said = "conda's cudatoolkit has CUDA's libraries but no compiler. Only building an extension needs one."
@@ -61,10 +71,25 @@ def compiler(toolkit: Mapping[str, Any], found: Sequence[Software]) -> Link:
     if not version:
         return Link(name, "none, which only building an extension needs", checked=False)
     findings = []
-    for key, cuda in builds.items():
+    for title, cuda in _cuda_for_extensions(found).items():
         if version != cuda:
-            refuses = release(version)[0] != release(cuda)[0]
-            said = f"nvcc is of CUDA {version}, but {FRAMEWORKS[key].title} was built with {cuda}. "
-            said += "It will refuse to build extensions." if refuses else "Within one major, that usually works."
-            findings.append(Finding("toolkit-version-mismatch", "warning" if refuses else "info", said))
+            findings.append(_other_cuda(version, title, cuda))
     return Link(name, f"{version} at {toolkit['nvcc']}", tuple(findings))
+
+
+def _cuda_for_extensions(found: Sequence[Software]) -> dict[str, str]:
+    """Return the CUDA of each framework that builds extensions, by the framework's title."""
+    cudas = {}
+    for software in found:
+        for key, needs in software.needs.items():
+            if FRAMEWORKS[key].builds_extensions:
+                cudas[FRAMEWORKS[key].title] = needs.cuda
+    return cudas
+
+
+def _other_cuda(of_nvcc: str, framework: str, of_framework: str) -> Finding:
+    said = f"nvcc is of CUDA {of_nvcc}, but {framework} was built with {of_framework}."
+    has_same_major = release(of_nvcc)[0] == release(of_framework)[0]
+    if has_same_major:
+        return Finding("toolkit-version-mismatch", "info", f"{said} Within one major, that usually works.")
+    return Finding("toolkit-version-mismatch", "warning", f"{said} It will refuse to build extensions.")

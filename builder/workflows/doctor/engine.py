@@ -1,6 +1,6 @@
 """Judges whether the container engine can hand a GPU to a container."""
 
-from builder.diagnose.causes import Finding
+from builder.diagnose.causes import Finding, Severity
 from builder.diagnose.links.link import Link
 from builder.diagnose.links.machine import Machine
 from builder.engine.capabilities import Capabilities
@@ -12,39 +12,46 @@ NAME = "Docker"
 
 
 def containers(machine: Machine, host: ContainerHost, needed: bool, gave_gpus: bool | None = None) -> Link:
-    """Someone who uses no image needs neither an engine nor the toolkit.
+    """Judge the engine. Unless it is `needed` for an image, nothing is an error.
 
     `gave_gpus` is how a real request went, if one was made. It outweighs what the host's files suggest.
     """
     engine = host.engine
     if isinstance(engine, BuilderError):
-        said, _, remedy = str(engine).partition("\n")
-        finding = Finding(
-            "docker-missing", "error" if needed else "info", f"{said}. Only images need one.", " ".join(remedy.split())
-        )
-        return Link(NAME, "none that can be used", (finding,), checked=False)
+        return _no_engine(engine, needed)
 
-    title = f"{'Docker Desktop, Engine' if engine.is_desktop else engine.product} {engine.version}"
+    product = "Docker Desktop, Engine" if engine.is_desktop else engine.product
+    title = f"{product} {engine.version}"
     if gave_gpus:
         return Link(NAME, f"{title}, which takes a request for GPUs")
+    obstacle = _obstacle(engine, host.toolkit)
     if gave_gpus is None and not engine.why_no_gpu:
         if engine.is_desktop:
             return Link(NAME, f"{title}, which has GPUs through WSL 2")
         if _is_elsewhere(machine, engine) and "nvidia" not in engine.runtimes:
             return Link(NAME, f"{title}; whether it can hand out a GPU is not known here", checked=False)
-        if not _lack(engine, host.toolkit):
+        if not obstacle:
             return Link(NAME, f"{title}, with the NVIDIA Container Toolkit")
-    said = _lack(engine, host.toolkit) or f"{engine.product} refuses a request for GPUs."
-    finding = Finding("container-toolkit-missing", "error" if needed else "warning", said, _remedy(engine))
+    severity: Severity = "error" if needed else "warning"
+    said = obstacle or f"{engine.product} refuses a request for GPUs."
+    finding = Finding("container-toolkit-missing", severity, said, _remedy(engine))
     return Link(NAME, f"{title}, which gives builder's containers no GPU", (finding,))
 
 
+def _no_engine(error: BuilderError, needed: bool) -> Link:
+    severity: Severity = "error" if needed else "info"
+    remedy = " ".join(line.strip() for line in error.explanation)
+    finding = Finding("docker-missing", severity, f"{error.summary}. Only images need one.", remedy)
+    return Link(NAME, "none that can be used", (finding,), checked=False)
+
+
 def _is_elsewhere(machine: Machine, engine: Capabilities) -> bool:
-    """On Windows and macOS, every engine runs in a virtual machine."""
+    """Say whether the engine runs on another machine. On Windows and macOS, it is always a virtual one."""
     return engine.is_remote or machine.system in ("Darwin", "Windows")
 
 
-def _lack(engine: Capabilities, toolkit: Toolkit) -> str | None:
+def _obstacle(engine: Capabilities, toolkit: Toolkit) -> str | None:
+    """Say what keeps the engine from handing out a GPU, or return None if nothing seems to."""
     if engine.why_no_gpu:
         return f"{engine.why_no_gpu}."
     if engine.is_podman:
@@ -54,7 +61,8 @@ def _lack(engine: Capabilities, toolkit: Toolkit) -> str | None:
         return None
     if engine.is_snap:
         return "Docker from Snap does not see the host's NVIDIA Container Toolkit, so `--gpus` fails."
-    if toolkit.has_runtime_hook or (engine.can_use_cdi and toolkit.has_cdi_hook and toolkit.has_cdi_devices):
+    works_through_cdi = engine.can_use_cdi and toolkit.has_cdi_hook and toolkit.has_cdi_devices
+    if toolkit.has_runtime_hook or works_through_cdi:
         return None
     if toolkit.has_cdi_hook or toolkit.has_cdi_devices:
         return (
@@ -65,7 +73,7 @@ def _lack(engine: Capabilities, toolkit: Toolkit) -> str | None:
 
 
 def _remedy(engine: Capabilities) -> str | None:
-    """None is the cause's own fix."""
+    """Return a remedy for this engine, or None where the cause's own fix holds."""
     if not engine.why_no_gpu:
         return None
     if engine.is_podman:
