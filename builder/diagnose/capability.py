@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from builder.diagnose.causes import Finding
+from builder.diagnose.causes import Finding, causes
 from builder.diagnose.rules import Seen, Sighting
 from builder.gpus.cards import Capability, capability_of, written
 from builder.gpus.fit import first_cuda_for
@@ -15,49 +14,98 @@ from builder.support.errors import BadInput
 OLDEST_IN_CURRENT_BUILDS = (7, 5)
 # Compilers refuse these because they have dropped them.
 OLDEST_FOR_OLD_COMPILERS = (7, 0)
+# sm_86, compute_120 or 8.6
+GPU_CODE = r"(?:sm|compute)_(?:1[0-2]\d|[1-9]\d)|[1-9]\d?\.\d"
+
+
+@dataclass(frozen=True)
+class _Card:
+    capability: Capability | None
+    lines: list[str]
 
 
 def capability_findings(seen: Seen) -> Iterator[Finding]:
-    cards = [(card, each) for each in seen.get("card", []) if (card := _capability(each))]
-    card, shown = cards[0] if cards else (None, Sighting({}, []))
-    built = [capability_of(code) for each in seen.get("gpu-code", []) for code in _codes(each)]
-    for refusal in seen.get("no-code", [])[:1]:
-        lines = [*shown.lines, *refusal.lines, *(line for each in seen.get("gpu-code", [])[:1] for line in each.lines)]
-        if card and built:
-            has = f"The build has code for {' to '.join(dict.fromkeys(map(written, [min(built), max(built)])))}."
-            found = _finding(card, card < min(built), has, lines, likely=min(built) <= card <= max(built))
-            # Code for 12.0 runs on 12.1, though PyTorch warns.
-            is_served = card > max(built) and card[0] == max(built)[0] and "no kernel" not in " ".join(lines)
-            yield replace(found, severity="warning") if is_served else found
-        else:
-            unsure = "The build has no code for it, and the log does not say whether it is too new or too old."
-            yield _finding(card, bool(card and card < OLDEST_IN_CURRENT_BUILDS), unsure, lines, likely=True)
-    for refusal in seen.get("unknown-architecture", [])[:1]:
-        asked = _capability(refusal) or card
-        is_old = bool(asked and asked <= OLDEST_FOR_OLD_COMPILERS)
-        yield _finding(asked, is_old, "The compiler does not know it.", refusal.lines, likely=not asked)
-    for warning in seen.get("compiles-ptx", [])[:1]:
-        said = "TensorFlow has no machine code for it, and compiling its PTX can take half an hour, or fail."
-        yield replace(_finding(card, False, said, warning.lines), severity="warning")
+    """Yield a finding for each way in which the log says that the GPU does not suit the build."""
+    card = _first_known_card(seen.get("card", []))
+    if "no-code" in seen:
+        yield _no_code(card, seen["no-code"][0], seen.get("gpu-code", []))
+    if "unknown-architecture" in seen:
+        yield _unknown_to_the_compiler(card, seen["unknown-architecture"][0])
+    if "compiles-ptx" in seen:
+        yield _compiles_ptx(card, seen["compiles-ptx"][0])
 
 
-def _finding(card: Capability | None, is_old: bool, why: str, lines: list[str], likely: bool = False) -> Finding:
-    cause, said, remedy = "gpu-too-old" if is_old else "gpu-too-new", f"This GPU does not suit the build. {why}", None
-    if card:
-        said = f"The GPU has compute capability {written(card)} (sm_{card[0]}{card[1]}). {why}"
-        remedy = Finding(cause).fix.replace("NAME", written(card))
-        if not is_old and (cuda := first_cuda_for(card)):
-            remedy += f" CUDA knows it from {cuda} on."
-    return Finding(cause, "error", said, remedy, likely, tuple(dict.fromkeys(lines)))
+def _first_known_card(sightings: list[Sighting]) -> _Card:
+    for sighting in sightings:
+        if capability := _capability_in(sighting):
+            return _Card(capability, sighting.lines)
+    return _Card(capability=None, lines=[])
 
 
-def _capability(sighting: Sighting) -> Capability | None:
+def _no_code(card: _Card, refusal: Sighting, code_lists: list[Sighting]) -> Finding:
+    """Judge a build that has no code for the card. `code_lists` are where the log says what code it has."""
+    lines = card.lines + refusal.lines
+    if code_lists:
+        lines += code_lists[0].lines
+    built_for = _capabilities_listed(code_lists)
+    if card.capability and built_for:
+        return _compare(card.capability, min(built_for), max(built_for), lines)
+    why = "The build has no code for it, and the log does not say whether it is too new or too old."
+    is_old = card.capability is not None and card.capability < OLDEST_IN_CURRENT_BUILDS
+    return _finding(card.capability, why, lines, is_old=is_old, likely=True)
+
+
+def _compare(card: Capability, oldest: Capability, newest: Capability, lines: list[str]) -> Finding:
+    span = written(oldest) if oldest == newest else f"{written(oldest)} to {written(newest)}"
+    why = f"The build has code for {span}."
+    finding = _finding(card, why, lines, is_old=card < oldest, likely=oldest <= card <= newest)
+    # Code for 12.0 runs on 12.1, though PyTorch warns.
+    card_major, _ = card
+    newest_major, _ = newest
+    if card > newest and card_major == newest_major and "no kernel" not in " ".join(lines):
+        return replace(finding, severity="warning")
+    return finding
+
+
+def _unknown_to_the_compiler(card: _Card, refusal: Sighting) -> Finding:
+    asked = _capability_in(refusal) or card.capability
+    is_old = asked is not None and asked <= OLDEST_FOR_OLD_COMPILERS
+    return _finding(asked, "The compiler does not know it.", refusal.lines, is_old=is_old, likely=asked is None)
+
+
+def _compiles_ptx(card: _Card, warning: Sighting) -> Finding:
+    why = "TensorFlow has no machine code for it, and compiling its PTX can take half an hour, or fail."
+    return replace(_finding(card.capability, why, warning.lines, is_old=False, likely=False), severity="warning")
+
+
+def _finding(card: Capability | None, why: str, lines: list[str], *, is_old: bool, likely: bool) -> Finding:
+    cause = "gpu-too-old" if is_old else "gpu-too-new"
+    evidence = tuple(dict.fromkeys(lines))
+    if not card:
+        return Finding(cause, said=f"This GPU does not suit the build. {why}", likely=likely, evidence=evidence)
+    major, minor = card
+    said = f"The GPU has compute capability {written(card)} (sm_{major}{minor}). {why}"
+    remedy = causes()[cause].fix.replace("NAME", written(card))
+    first_cuda = first_cuda_for(card)
+    if first_cuda and not is_old:
+        remedy += f" CUDA knows it from {first_cuda} on."
+    return Finding(cause, said=said, remedy=remedy, likely=likely, evidence=evidence)
+
+
+def _capability_in(sighting: Sighting) -> Capability | None:
+    """Return the capability that a sighting gives by its number, its major and minor, or a card's name."""
     values = sighting.values
     name = f"sm_{values['sm']}" if "sm" in values else ".".join(values.values())
-    with suppress(BadInput):
-        return capability_of(re.sub("(geforce|tesla|nvidia)", r"\1 ", name))
-    return None
+    # The log's spaces are lost by now.
+    name = re.sub("(geforce|tesla|nvidia)", r"\1 ", name)
+    try:
+        return capability_of(name)
+    except BadInput:
+        return None
 
 
-def _codes(sighting: Sighting) -> list[str]:
-    return re.findall(r"(?:sm|compute)_(?:1[0-2]\d|[1-9]\d)|[1-9]\d?\.\d", " ".join(sighting.values.values()))
+def _capabilities_listed(code_lists: list[Sighting]) -> list[Capability]:
+    codes = []
+    for sighting in code_lists:
+        codes += re.findall(GPU_CODE, " ".join(sighting.values.values()))
+    return [capability_of(code) for code in codes]

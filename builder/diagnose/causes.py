@@ -9,6 +9,7 @@ from builder.support.tables import table_beside
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES = ("error", "warning", "info")
+NAMES_IN_LOWER_CASE = ("apt", "cuDNN", "nvcc")
 
 
 @dataclass(frozen=True)
@@ -17,17 +18,26 @@ class Cause:
     fix: str
     avoid: str | None = None
     in_build: str | None = None
+    """In place of `fix`, where a step of builder's own build has failed."""
     lacking: bool = False
+    """Whether the machine lacks something, such as a network or room."""
 
     @property
     def sentence(self) -> str:
-        keeps_case = self.title.startswith(("apt", "cuDNN", "nvcc"))
-        return f"{self.title if keeps_case else self.title[0].upper() + self.title[1:]}."
+        """The title, with a capital and a full stop."""
+        if self.title.startswith(NAMES_IN_LOWER_CASE):
+            return f"{self.title}."
+        return f"{self.title[0].upper()}{self.title[1:]}."
 
 
 @cache
 def causes() -> dict[str, Cause]:
-    return {name: Cause(**entry | {"lacking": "lacking" in entry}) for name, entry in table_beside(__file__).items()}
+    """Return the causes of causes.yaml by id. An earlier one is nearer the root."""
+    found = {}
+    for name, entry in table_beside(__file__).items():
+        fields = {**entry, "lacking": "lacking" in entry}
+        found[name] = Cause(**fields)
+    return found
 
 
 @dataclass(frozen=True)
@@ -43,22 +53,33 @@ class Finding:
 
     @property
     def message(self) -> str:
-        return "Likely: " * self.likely + (self.said or causes()[self.cause].sentence)
+        message = self.said or causes()[self.cause].sentence
+        return f"Likely: {message}" if self.likely else message
 
     @property
     def fix(self) -> str:
         return self.remedy or causes()[self.cause].fix
 
     def as_json(self) -> dict[str, Any]:
-        keys = ("cause", "severity", "message", "fix", "likely", "evidence")
-        return {key: getattr(self, key) for key in keys} | {"avoid": causes()[self.cause].avoid}
+        return {
+            "cause": self.cause,
+            "severity": self.severity,
+            "message": self.message,
+            "fix": self.fix,
+            "likely": self.likely,
+            "evidence": self.evidence,
+            "avoid": causes()[self.cause].avoid,
+        }
 
 
 def root_first(findings: Iterable[Finding]) -> list[Finding]:
-    """One for each cause: its gravest, and of those the first."""
+    """Return one finding for each cause: the gravest first, then the surest, then that nearest the root."""
     order = list(causes())
-    ranked = sorted(findings, key=lambda each: (SEVERITIES.index(each.severity), each.likely, order.index(each.cause)))
-    first: dict[str, Finding] = {}
-    for finding in ranked:
-        first.setdefault(finding.cause, finding)
-    return list(first.values())
+
+    def rank(finding: Finding) -> tuple[int, bool, int]:
+        return SEVERITIES.index(finding.severity), finding.likely, order.index(finding.cause)
+
+    by_cause: dict[str, Finding] = {}
+    for finding in sorted(findings, key=rank):
+        by_cause.setdefault(finding.cause, finding)
+    return list(by_cause.values())

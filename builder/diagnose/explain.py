@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -11,25 +11,29 @@ from builder.diagnose.causes import Finding, causes, root_first
 from builder.diagnose.libraries import library_findings
 from builder.diagnose.reading import passages
 from builder.diagnose.rules import Rule, Seen, Sighting, rules, sightings
+from builder.probes.nvidia_libraries import with_nvidias_spelling
 from builder.probes.versions import unpack_cuda, unpack_version
 from builder.support.errors import BuilderError, StepFailed, Unavailable
 from builder.support.secrets import without_secrets
 
+MOST_LINES_OF_EVIDENCE = 4
 LONGEST_EVIDENCE = 300
+# What was retried has not failed.
+RETRIED = r"retrying|.: Some index files"
+# Some rules hold only in a failed build, which they know by these words among others.
+SIGN_OF_A_FAILED_BUILD = "this build step failed"
+# In a rule's `unless`, it stands for every cause but the rule's own.
+ANY_OTHER_CAUSE = "any-other"
 
 
 def explain(log: BinaryIO) -> list[Finding]:
+    """Return one finding for each cause that the log shows, the root cause first."""
     seen = sightings(passages(log))
     reasoned = [*library_findings(seen), *capability_findings(seen)]
-    matched = [(rule, _finding(rule, seen[name][0])) for name, rule in _applying(seen)]
-    found = [*reasoned, *(finding for _, finding in matched)]
-
-    def is_dropped(rule: Rule) -> bool:
-        others = {each.cause for each in found if each.cause != rule.cause and _is_weighty(each)}
-        return bool(set(rule.unless) & {*seen, *others, *["any-other"] * bool(others)})
-
-    kept = root_first([*reasoned, *(finding for rule, finding in matched if not is_dropped(rule))])
-    return [replace(each, evidence=tuple(map(_quoted, each.evidence[:4]))) for each in kept]
+    matched = _findings_of_rules(seen)
+    candidates = [*reasoned, *matched.values()]
+    kept = [finding for name, finding in matched.items() if not _is_overruled(rules()[name], seen, candidates)]
+    return [_fit_to_show(finding) for finding in root_first(reasoned + kept)]
 
 
 def explain_text(text: str) -> list[Finding]:
@@ -37,43 +41,69 @@ def explain_text(text: str) -> list[Finding]:
 
 
 def explain_failure(lines: Sequence[str]) -> BuilderError | None:
-    """The error for a step of builder's own that ended with these lines."""
-    # What was retried has not failed.
-    final = [line for line in lines if not re.match(r"retrying|.: Some index files", line)]
-    for finding in explain_text("\n".join([*final, "this build step failed"])):
+    """Return the error for a step of builder's own that ended with these lines, or None if they show no cause."""
+    final = [line for line in lines if not re.match(RETRIED, line)]
+    for finding in explain_text("\n".join([*final, SIGN_OF_A_FAILED_BUILD])):
         if finding.severity == "error":
             cause = causes()[finding.cause]
-            return (Unavailable if cause.lacking else StepFailed)(
-                cause.title, cause.in_build or finding.fix, details=finding.evidence
-            )
+            kind = Unavailable if cause.lacking else StepFailed
+            return kind(cause.title, cause.in_build or finding.fix, details=finding.evidence, code=finding.cause)
     return None
 
 
-def _applying(seen: Seen) -> Iterator[tuple[str, Rule]]:
+def _findings_of_rules(seen: Seen) -> dict[str, Finding]:
+    """Return a finding for each rule that has matched and names a cause, by the rule's name."""
+    findings = {}
     for name, rule in rules().items():
-        if rule.cause and name in seen and (not rule.given or set(rule.given) & set(seen)):
-            yield name, rule
+        if name not in seen or not rule.cause:
+            continue
+        if rule.given and not any(other in seen for other in rule.given):
+            continue
+        first = seen[name][0]
+        said = _filled_in(rule.say, first) if rule.say else None
+        findings[name] = Finding(rule.cause, rule.severity, said, rule.fix, rule.likely, tuple(first.lines))
+    return findings
 
 
-def _is_weighty(finding: Finding) -> bool:
+def _is_overruled(rule: Rule, seen: Seen, findings: list[Finding]) -> bool:
+    """Say whether the log has one of the rules or causes in this rule's `unless`."""
+    other_causes = {finding.cause for finding in findings if _can_overrule(finding)} - {rule.cause}
+    if other_causes and ANY_OTHER_CAUSE in rule.unless:
+        return True
+    return any(name in seen or name in other_causes for name in rule.unless)
+
+
+def _can_overrule(finding: Finding) -> bool:
     return finding.severity == "error" or finding.cause == "gpu-too-new"
 
 
-def _finding(rule: Rule, sighting: Sighting) -> Finding:
-    values = {name: _version(name, value) for name, value in sighting.values.items() if value}
-    said = rule.say and rule.say.format_map(values)
-    return Finding(str(rule.cause), rule.severity, said, rule.fix, rule.likely, tuple(sighting.lines))
+def _filled_in(sentence: str, sighting: Sighting) -> str:
+    values = {name: _readable(name, value) for name, value in sighting.values.items() if value}
+    return sentence.format_map(values)
 
 
-def _version(name: str, text: str) -> str:
-    """Libraries write 7301 for 7.3.1, PyTorch (8, 5, 0), and a driver 11040 for CUDA 11.4."""
+def _readable(name: str, value: str) -> str:
+    """Return the value of a pattern's named group as people write it."""
+    # A driver writes 11040 for CUDA 11.4.
     if name == "offered":
-        return unpack_cuda(int(text))
-    if name in ("loaded", "compiled") and re.fullmatch(r"\d{4,6}", text):
-        return ".".join(map(str, unpack_version(int(text))))
-    return text.replace(",", ".").replace("libcublaslt", "libcublasLt").replace("libnvjitlink", "libnvJitLink")
+        return unpack_cuda(int(value))
+    # A library writes 7301 for 7.3.1.
+    if name in ("loaded", "compiled") and re.fullmatch(r"\d{4,6}", value):
+        return ".".join(map(str, unpack_version(int(value))))
+    # These two name libraries.
+    if name in ("first", "second"):
+        return with_nvidias_spelling(value)
+    # PyTorch writes (8, 5, 0).
+    return value.replace(",", ".")
+
+
+def _fit_to_show(finding: Finding) -> Finding:
+    """Return the finding with its evidence short and free of secrets."""
+    lines = finding.evidence[:MOST_LINES_OF_EVIDENCE]
+    return replace(finding, evidence=tuple(_quoted(line) for line in lines))
 
 
 def _quoted(line: str) -> str:
+    # Secrets are hidden before the last cut, since half of one would not be recognised.
     line = without_secrets(line[: 10 * LONGEST_EVIDENCE])
     return line if len(line) <= LONGEST_EVIDENCE else f"{line[:LONGEST_EVIDENCE]}..."

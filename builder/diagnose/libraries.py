@@ -1,132 +1,157 @@
 """From the libraries that did not load to their CUDA, the releases that load them, and the images for those."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 
-from builder.catalog.images import images_in
-from builder.diagnose.causes import Finding, Severity
+from builder.diagnose.causes import Finding, causes
+from builder.diagnose.releases import Release, releases_that_load
 from builder.diagnose.rules import Seen
+from builder.diagnose.unloaded import Unloaded
 from builder.needs.frameworks import FRAMEWORKS
-from builder.support.locations import IMAGES
-from builder.support.tables import table_beside
-from builder.support.versions import series
+from builder.probes.nvidia_libraries import CUDNN, DRIVER, TENSORRT, product_of
 
+CAUSE_OF_PRODUCT = {DRIVER: "driver-missing", CUDNN: "cudnn-missing", TENSORRT: "tensorrt-missing"}
 BUNDLE_FIX = (
     "PyInstaller does not see libraries that are loaded at run time. `builder test --python PATH --list-libraries` "
     "lists them on Linux; give each to PyInstaller as `--add-binary FILE:.`."
 )
-# The log's letter case is lost by now.
-SPELLINGS = {"cublaslt": "cublasLt", "cusparselt": "cusparseLt", "nvjitlink": "nvJitLink", "nvtoolsext": "nvToolsExt"}
-
-
-@dataclass(frozen=True)
-class Unloaded:
-    name: str
-    lines: Sequence[str]
-
-    @property
-    def stem(self) -> str:
-        return re.sub(r"^lib|(64)?(_\d+)*\.dll$|(-[0-9a-f]{8})?\.(?!dll).*", "", self.name)
-
-    @property
-    def version(self) -> str:
-        """As in its name on Linux. cudart64_101.dll is 10.1, cublas64_10.dll is 10, and cudart64_90.dll is 9.0."""
-        if not self.name.endswith(".dll"):
-            return "".join(re.findall(r"\.(\d[\d.]*?)(?:\.dylib)?$", self.name))
-        digits = next(iter(re.findall(r"_(\d+)", self.name)), "")
-        return f"{digits[:-1]}.{digits[-1]}" if int(digits or 0) >= 50 else digits
-
-    @property
-    def cuda(self) -> str | None:
-        known: str | None = table_beside(__file__).get(self.stem, {}).get(self.version)
-        if known or not self.version or not re.match("cu(?!file|tensor|sparselt)|nvrtc|nvjit|npp", self.stem):
-            return known
-        return self.version if "." in self.version else f"{self.version}.x"
-
-    def __str__(self) -> str:
-        return self.name.replace(self.stem, SPELLINGS.get(self.stem, self.stem))
+MOST_LIBRARIES_AS_EVIDENCE = 3
+MOST_IMAGES_NAMED = 4
 
 
 def missing_cause(name: str) -> str:
-    if re.match(r"(lib)?(cudnn|zlibwapi)", name):
-        return "cudnn-missing"
-    if re.match(r"libcuda\.|nvcuda\.|libnvidia-|nvml\.|libnvcuvid", name):
-        return "driver-missing"
-    return "tensorrt-missing" if re.match(r"(lib)?(nv(infer|\w*parser)|myelin)", name) else "cuda-library-missing"
+    """Return the cause to blame when the library of this name is missing."""
+    product = product_of(name)
+    if product in CAUSE_OF_PRODUCT:
+        return CAUSE_OF_PRODUCT[product]
+    return "cuda-library-missing"
 
 
 def library_findings(seen: Seen) -> Iterator[Finding]:
-    unloaded = [Unloaded(each.values["library"], each.lines) for each in seen.get("unloaded", [])]
-    unloaded = [each for each in unloaded if not each.stem.startswith(("curl", "cups", "curses"))]
-    for cause in dict.fromkeys(missing_cause(each.name) for each in unloaded):
-        own = [each for each in unloaded if missing_cause(each.name) == cause]
-        names = ", ".join(map(str, own))
-        severity: Severity = "error"
-        said, remedy = [f"{names} cannot be loaded."], None
+    """Yield one finding for each cause of the libraries that did not load."""
+    by_cause: dict[str, list[Unloaded]] = {}
+    for sighting in seen.get("unloaded", []):
+        library = Unloaded(sighting.values["library"], sighting.lines)
+        by_cause.setdefault(missing_cause(library.name), []).append(library)
+    for cause, libraries in by_cause.items():
         if cause == "driver-missing":
-            said.append("That is part of the driver, not of CUDA.")
+            yield _finding(cause, libraries, ["That is part of the driver, not of CUDA."])
+        elif cause == "cudnn-missing":
+            yield _cudnn_finding(libraries, seen)
+        elif cause == "tensorrt-missing":
+            yield _tensorrt_finding(libraries, seen)
         else:
-            said += _what_it_is(cause, own, seen)
-            releases, images = _loaded_by(own, seen)
-            said += [f"{releases} load{'s' * (' to ' not in releases)} it."] * bool(releases)
-            remedy = BUNDLE_FIX if "bundle" in seen else _remedy(cause, images)
-            said += ["The program is a PyInstaller bundle that lacks it."] * ("bundle" in seen)
-        if cause == "tensorrt-missing":
-            severity = "error" if "uses-tensorrt" in seen else "warning"
-            said += ["The GPU works without it."] * (severity == "warning")
-            cause = "tensorrt-version-mismatch" if _other_tensorrt(own, seen) else cause
-        elif all(each.stem == "cupti" for each in own):
-            severity = "warning"
-            said.append("Only the profiler needs it.")
-        evidence = tuple(dict.fromkeys(line for each in own[:3] for line in each.lines))
-        yield Finding(cause, severity, " ".join(said), remedy, evidence=evidence)
+            yield _cuda_finding(libraries, seen)
 
 
-def _what_it_is(cause: str, unloaded: list[Unloaded], seen: Seen) -> list[str]:
-    first = next((each for each in unloaded if each.version), unloaded[0])
-    major = first.version.partition(".")[0]
-    if cause == "cudnn-missing":
-        zlib = "On Windows, cuDNN 8 also needs zlibwapi.dll on PATH."
-        needs_zlib = first.stem == "zlibwapi" or (first.name.endswith("_8.dll") and "_" in first.stem)
-        return [f"That is cuDNN {major}".strip() + ".", *[zlib] * needs_zlib]
-    if cause == "tensorrt-missing":
-        other = _other_tensorrt(unloaded, seen)
-        return [
-            f"That is TensorRT {first.version}".strip() + (f", but the path has TensorRT {other}." if other else ".")
-        ]
-    ranges = [each.cuda for each in unloaded if each.cuda]
-    exact = [each for each in ranges if re.fullmatch(r"[\d.]+", each)]
-    return [f"That is CUDA {each}." for each in (exact or ranges)[:1]]
+def _cuda_finding(libraries: list[Unloaded], seen: Seen) -> Finding:
+    cuda = _cuda_of(libraries)
+    sentences = [f"That is CUDA {cuda}."] if cuda else []
+    finding = _finding_with_advice("cuda-library-missing", libraries, sentences, seen)
+    if all(library.stem == "cupti" for library in libraries):
+        return _as_warning(finding, "Only the profiler needs it.")
+    return finding
 
 
-def _other_tensorrt(unloaded: list[Unloaded], seen: Seen) -> str | None:
-    wanted = {each.version.partition(".")[0] for each in unloaded}
-    found = [each.values["major"] for each in seen.get("other-tensorrt", [])]
-    return found[0] if found and all(wanted) and not wanted & set(found) else None
+def _cudnn_finding(libraries: list[Unloaded], seen: Seen) -> Finding:
+    library = _first_with_a_version(libraries)
+    sentences = [f"That is cuDNN {library.major}." if library.major else "That is cuDNN."]
+    is_part_of_cudnn_8 = library.is_part_of_another and library.name.endswith("_8.dll")
+    if library.stem == "zlibwapi" or is_part_of_cudnn_8:
+        sentences.append("On Windows, cuDNN 8 also needs zlibwapi.dll on PATH.")
+    return _finding_with_advice("cudnn-missing", libraries, sentences, seen)
 
 
-def _loaded_by(unloaded: list[Unloaded], seen: Seen) -> tuple[str, list[str]]:
-    """The releases of the log's framework that load all of these, and their images."""
-    wanted = {f"lib{each.stem}.so.{each.version}" for each in unloaded if "_" not in each.stem}
+def _tensorrt_finding(libraries: list[Unloaded], seen: Seen) -> Finding:
+    version = _first_with_a_version(libraries).version
+    sentence = f"That is TensorRT {version}" if version else "That is TensorRT"
+    other = _other_tensorrt(libraries, seen)
+    if other:
+        sentence += f", but the path has TensorRT {other}"
+    finding = _finding_with_advice("tensorrt-missing", libraries, [f"{sentence}."], seen)
+    if other:
+        finding = replace(finding, cause="tensorrt-version-mismatch")
+    if "uses-tensorrt" not in seen:
+        return _as_warning(finding, "The GPU works without it.")
+    return finding
+
+
+def _finding_with_advice(cause: str, libraries: list[Unloaded], what_they_are: list[str], seen: Seen) -> Finding:
+    """Return a finding that also says which releases load the libraries, and how to get them."""
+    sentences = list(what_they_are)
+    releases = _releases_of_the_logs_framework(libraries, seen)
+    if releases:
+        sentences.append(_who_loads_it(releases))
+    if "bundle" in seen:
+        sentences.append("The program is a PyInstaller bundle that lacks it.")
+        return _finding(cause, libraries, sentences, BUNDLE_FIX)
+    return _finding(cause, libraries, sentences, _remedy(cause, releases))
+
+
+def _finding(cause: str, libraries: list[Unloaded], sentences: list[str], remedy: str | None = None) -> Finding:
+    names = ", ".join(str(library) for library in libraries)
+    said = " ".join([f"{names} cannot be loaded.", *sentences])
+    lines: list[str] = []
+    for library in libraries[:MOST_LIBRARIES_AS_EVIDENCE]:
+        lines += library.lines
+    return Finding(cause, said=said, remedy=remedy, evidence=tuple(dict.fromkeys(lines)))
+
+
+def _as_warning(finding: Finding, reason: str) -> Finding:
+    return replace(finding, severity="warning", said=f"{finding.said} {reason}")
+
+
+def _first_with_a_version(libraries: list[Unloaded]) -> Unloaded:
+    """Return the first library whose name has a version, or else the first of all."""
+    for library in libraries:
+        if library.version:
+            return library
+    return libraries[0]
+
+
+def _cuda_of(libraries: list[Unloaded]) -> str | None:
+    """Return the CUDA that the libraries belong to. One exact release says more than a range."""
+    cudas = [library.cuda for library in libraries if library.cuda]
+    for cuda in cudas:
+        if re.fullmatch(r"[\d.]+", cuda):
+            return cuda
+    return cudas[0] if cudas else None
+
+
+def _other_tensorrt(libraries: list[Unloaded], seen: Seen) -> str | None:
+    """Return the major of a TensorRT that the log shows on the path, unless a wanted one may be there too."""
+    wanted = {library.major for library in libraries}
+    found = [sighting.values["major"] for sighting in seen.get("other-tensorrt", [])]
+    if not found or None in wanted or wanted.intersection(found):
+        return None
+    return found[0]
+
+
+def _releases_of_the_logs_framework(libraries: list[Unloaded], seen: Seen) -> list[Release]:
+    """Return the releases that load all of these libraries, if the log is of one framework."""
+    frameworks = [key for key in FRAMEWORKS if key in seen]
     # A DLL is named in a log by TensorFlow far more often than by any other.
-    keys = [key for key in FRAMEWORKS if key in seen] or ["tensorflow"] * any(".dll" in e.name for e in unloaded)
-    if len(keys) != 1 or not wanted:
-        return "", []
-    versions = {}
-    for image in images_in(IMAGES):
-        lock = image.current_lock()
-        if lock and list(lock.needs) == keys:
-            needs = lock.needs[keys[0]]
-            if wanted <= {
-                name.lower() for name in (*needs.libraries, *needs.late_libraries, *needs.tensorrt_libraries)
-            }:
-                versions[image.name] = series(lock.spec.frameworks[keys[0]])
-    ends = dict.fromkeys([*versions.values()][:1] + [*versions.values()][-1:])
-    return f"{FRAMEWORKS[keys[0]].title} {' to '.join(ends)}" if ends else "", list(versions)
+    if not frameworks and any(library.is_dll for library in libraries):
+        frameworks = ["tensorflow"]
+    sonames = {library.soname for library in libraries if not library.is_part_of_another}
+    if len(frameworks) != 1 or not sonames:
+        return []
+    return releases_that_load(frameworks[0], sonames)
 
 
-def _remedy(cause: str, images: list[str]) -> str:
-    fix = Finding(cause).fix
-    shown = ", ".join(images) if len(images) <= 4 else f"{images[0]} to {images[-1]}"
-    return f"{fix} Or run `builder build NAME` for the image of your release: {shown}." if images else fix
+def _who_loads_it(releases: list[Release]) -> str:
+    oldest, newest = releases[0], releases[-1]
+    title = FRAMEWORKS[oldest.framework].title
+    if oldest.version == newest.version:
+        return f"{title} {oldest.version} loads it."
+    return f"{title} {oldest.version} to {newest.version} load it."
+
+
+def _remedy(cause: str, releases: list[Release]) -> str:
+    fix = causes()[cause].fix
+    images = [release.image for release in releases]
+    if not images:
+        return fix
+    shown = ", ".join(images) if len(images) <= MOST_IMAGES_NAMED else f"{images[0]} to {images[-1]}"
+    return f"{fix} Or run `builder build NAME` for the image of your release: {shown}."

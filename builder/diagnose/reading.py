@@ -7,12 +7,21 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import BinaryIO
 
-from builder.support.files import encoding_of
+import charset_normalizer
 
 CHUNK = 1 << 20
+# Each chunk begins with this many characters of the one before, so that no message is lost at a seam.
+OVERLAP = 4000
+# A chunk ends with a whole line, if one ends within this many characters.
+LONGEST_UNFINISHED_LINE = 2000
+UTFS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+# Few, since the rest of a log may have been appended in another encoding. A multiple of 4, for UTF-32.
+BYTES_THAT_SHOW_THE_ENCODING = 32
 # Lines kept around one that matters, since a message may run over several.
 CONTEXT = 6
 SHAPES_REMEMBERED = 100_000
+MOST_LINES_QUOTED = 3
+# Colours, also where they were escaped or garbled on the way, and control characters.
 ESCAPES = re.compile(r"(?:\x1b|\\u001b|\\x1b|\ufffd|\^\[)\[[\d;?]*[A-Za-z]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff]")
 PREFIXES = re.compile(
     r"""(?:\s*(?:
@@ -23,65 +32,114 @@ PREFIXES = re.compile(
     ))*""",
     re.VERBOSE,
 )
-IGNORED = re.compile(r"[\s'\"`\u2018\u2019\u201c\u201d\u2502]+")
-BETWEEN_NUMBERS = re.compile(r"(?<=\d)[\s]+(?=\d)")
+SPACES_AND_QUOTES = re.compile(r"[\s'\"`\u2018\u2019\u201c\u201d\u2502]+")
+SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s+(?=\d)")
 # Every rule's message has one of these.
 MATTERS = re.compile(
     r"cud|cub|cui|libcu|nvi|nvc|nvm|nvr|gpu|err|fail|warn|not |no |n't|unable|sm_|ptx|tensor|torch|jax|onnx|num[ap]"
     r"|driver|manifest|package|depend|memory|mismatch|pyi|_mei|e: "
 )
-HEX_DIGITS = dict.fromkeys(map(ord, "0123456789abcdef"))
+WITHOUT_HEX_DIGITS = str.maketrans("", "", "0123456789abcdef")
 
 
 class Passage:
-    """`text` is its lines in lower case, less their prefixes, spaces and quotes."""
+    """Some lines of a log. `text` joins them in lower case, less their prefixes, spaces and quotes.
+
+    Where only space stood between two numbers, it has a "|".
+    """
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self._lines = [ESCAPES.sub("", line) for line in lines]
+        self._lines = [without_colours(line) for line in lines]
         width = max(map(len, self._lines), default=0)
         parts: list[str] = []
-        for line, is_cut in zip(self._lines, [False, *(len(each) == width for each in self._lines)], strict=False):
-            prefix = PREFIXES.match(line)
-            part = IGNORED.sub("", BETWEEN_NUMBERS.sub("|", line[prefix.end() if prefix else 0 :])).lower()
-            # Two numbers stay two, unless a terminal has cut one in half.
-            is_new_number = parts and parts[-1][-1:].isdigit() and part[:1].isdigit() and not is_cut
-            parts.append(f"|{part}" if is_new_number else part)
+        follows_a_whole_number = False
+        for line in self._lines:
+            part = _squeezed(line)
+            if follows_a_whole_number and part[:1].isdigit():
+                part = f"|{part}"
+            parts.append(part)
+            # A terminal may have cut a number in half at the end of a full line.
+            follows_a_whole_number = part[-1:].isdigit() and len(line) < width
         self.text = "".join(parts)
-        self._ends = list(accumulate(map(len, parts)))
+        self._line_ends = list(accumulate(map(len, parts)))
 
     def lines(self, start: int, end: int) -> list[str]:
-        """Those that this part of the text comes from; of many, the first and last."""
-        first, last = bisect_right(self._ends, start), bisect_right(self._ends, end - 1)
+        """Return the lines that `text[start:end]` comes from; of many, the first and the last."""
+        first = bisect_right(self._line_ends, start)
+        last = bisect_right(self._line_ends, end - 1)
         lines = [line.strip() for line in self._lines[first : last + 1] if line.strip()]
-        return lines if len(lines) <= 3 else [lines[0], lines[-1]]
+        if len(lines) > MOST_LINES_QUOTED:
+            return [lines[0], lines[-1]]
+        return lines
 
 
 def passages(log: BinaryIO) -> Iterator[Passage]:
-    """The first megabyte is read whole. After it, only new kinds of line that could matter are."""
-    seen: set[str] = set()
-    for number, text in enumerate(_chunks(log)):
-        shapes = text.translate(HEX_DIGITS).split("\n")
-        places = dict(zip(reversed(shapes), range(len(shapes) - 1, -1, -1), strict=True))
-        new = places.keys() - seen
-        seen = seen | new if len(seen) < SHAPES_REMEMBERED else set(new)
+    """Yield the first megabyte whole, and of each later one only new kinds of line that could matter."""
+    known_shapes: set[str] = set()
+    for chunk_number, text in enumerate(_chunks(log)):
         lines = text.split("\n")
-        if number:
-            matter = [places[shape] for shape in new if MATTERS.search(lines[places[shape]].lower())]
-            near = {each for place in matter for each in range(max(place - CONTEXT, 0), place + CONTEXT + 1)}
-            lines = [lines[place] for place in sorted(near) if place < len(lines)]
-        yield Passage(lines)
-
-
-def _chunks(log: BinaryIO) -> Iterator[str]:
-    """Each begins with the end of the one before, so that no message is lost at a seam."""
-    data, tail = log.read(CHUNK), ""
-    decoder = codecs.getincrementaldecoder(encoding_of(data) or "utf-8-sig")(errors="replace")
-    while data:
-        # NULs are what is left of UTF-16 that was appended to a file in another encoding.
-        text = tail + decoder.decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
-        data, tail = log.read(CHUNK), text[-4000:]
-        yield text[: text.rfind("\n", -2000)] if data and "\n" in text[-2000:] else text
+        first_lines = _first_line_of_each_shape(text)
+        new_shapes = first_lines.keys() - known_shapes
+        if len(known_shapes) >= SHAPES_REMEMBERED:
+            known_shapes.clear()
+        known_shapes |= new_shapes
+        if chunk_number == 0:
+            yield Passage(lines)
+        else:
+            yield Passage(_lines_that_matter(lines, [first_lines[shape] for shape in new_shapes]))
 
 
 def without_colours(text: str) -> str:
     return ESCAPES.sub("", text)
+
+
+def _squeezed(line: str) -> str:
+    """Return a line in lower case, less its prefixes, spaces and quotes."""
+    if prefix := PREFIXES.match(line):
+        line = line[prefix.end() :]
+    line = SPACE_BETWEEN_NUMBERS.sub("|", line)
+    return SPACES_AND_QUOTES.sub("", line).lower()
+
+
+def _first_line_of_each_shape(text: str) -> dict[str, int]:
+    """Return the index at which each shape first occurs. Lines that differ only in numbers have one shape."""
+    shapes = text.translate(WITHOUT_HEX_DIGITS).split("\n")
+    indexes = range(len(shapes))
+    # Backwards, so that the first is written last. A loop would slow a long log down.
+    return dict(zip(reversed(shapes), reversed(indexes), strict=True))
+
+
+def _lines_that_matter(lines: list[str], candidates: list[int]) -> list[str]:
+    """Return the candidates, given by index, that could hold a message, with the lines around them."""
+    kept: set[int] = set()
+    for index in candidates:
+        if MATTERS.search(lines[index].lower()):
+            start = max(index - CONTEXT, 0)
+            end = min(index + CONTEXT + 1, len(lines))
+            kept.update(range(start, end))
+    return [lines[index] for index in sorted(kept)]
+
+
+def _chunks(log: BinaryIO) -> Iterator[str]:
+    """Yield the log as overlapping texts of about a megabyte."""
+    data = log.read(CHUNK)
+    decoder = codecs.getincrementaldecoder(_encoding_of(data))(errors="replace")
+    overlap = ""
+    while data:
+        # NULs are what is left of UTF-16 that was appended to a file in another encoding.
+        text = overlap + decoder.decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+        overlap = text[-OVERLAP:]
+        data = log.read(CHUNK)
+        last_line_end = text.rfind("\n", -LONGEST_UNFINISHED_LINE)
+        if data and last_line_end != -1:
+            text = text[:last_line_end]
+        yield text
+
+
+def _encoding_of(data: bytes) -> str:
+    """Return the UTF that a log begins in. Where none fits, it is UTF-8 with stray bytes."""
+    match = charset_normalizer.from_bytes(data[:BYTES_THAT_SHOW_THE_ENCODING], cp_isolation=UTFS).best()
+    # Almost any bytes pass for Chinese in UTF-16, so without a BOM only a reading that gives ASCII is believed.
+    if match and (match.bom or str(match).isascii()):
+        return match.encoding
+    return "utf_8"

@@ -1,72 +1,108 @@
 """Finds the messages of rules.yaml in a log."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
 from builder.diagnose.causes import Severity
 from builder.diagnose.reading import Passage
+from builder.probes.nvidia_libraries import linux_pattern, windows_pattern
 from builder.support.tables import table_beside
 
 MOST_SIGHTINGS = 30
-STEM = r"(?:cu|nv|nccl|npp|zlibwapi|myelin)[a-z_-]{0,40}?"
-SHARED_OBJECT = rf"lib{STEM}(?:-[0-9a-f]{{8}})?(?:\.so(?:\.\d{{1,3}}){{0,3}}|(?:\.\d+)*\.dylib)"
-DLL = rf"{STEM}(?:64)?(?:_\d+)*\.dll"
+MOST_MATCHES_IN_A_PASSAGE = 1000
+
+NVIDIA_LIBRARY = linux_pattern()
+SHARED_OBJECT_ENDING = r"\.so(?:\.\d{1,3}){0,3}|(?:\.\d+)*\.dylib"
+# <name>, but not in a group's own (?P<name>...).
+PLACEHOLDER = r"(?<!\(\?P)<(\w+)>"
+# Any other placeholder stands for a version.
 PLACEHOLDERS = {
-    "library": f"{SHARED_OBJECT}|{DLL}",
+    "library": f"{NVIDIA_LIBRARY}(?:{SHARED_OBJECT_ENDING})|{windows_pattern()}",
     "sm": r"1[0-2]\d|\d\d",
     "capability": r"\d\d?\.\d",
     "tag": r"[\w.-]{1,80}?(?=:|not|in|$)",
 }
 VERSION = r"\d+(?:\.\d+){0,3}"
+GAP = ".{0,80}?"
 
 
 @dataclass(frozen=True)
 class Rule:
+    """One entry of rules.yaml, whose head explains the fields."""
+
     patterns: list[str]
     cause: str | None = None
     severity: Severity = "error"
     likely: bool = False
     say: str | None = None
     fix: str | None = None
-    given: Iterable[str] = ()
-    unless: Iterable[str] = ()
+    given: Sequence[str] = ()
+    unless: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Sighting:
+    """One match of a rule: what its named groups took, and the lines of the log that it spans."""
+
     values: dict[str, str]
     lines: list[str]
 
 
 Seen = dict[str, list[Sighting]]
+"""By the name of the rule. A rule that matched nothing is absent."""
 
 
 @cache
 def rules() -> dict[str, Rule]:
-    return {name: Rule(**entry | {"likely": "likely" in entry}) for name, entry in table_beside(__file__).items()}
+    """Return the rules of rules.yaml by name, in its order."""
+    found = {}
+    for name, entry in table_beside(__file__).items():
+        fields = {**entry, "likely": "likely" in entry}
+        found[name] = Rule(**fields)
+    return found
 
 
 def sightings(log: Iterable[Passage]) -> Seen:
-    """By rule. Of those that differ in no value, only the first is kept."""
+    """Return what each rule matches in a log. Of matches that differ in no value, only the first is kept."""
     seen: Seen = {}
-    for passage in (each for each in log if each.text):
+    for passage in log:
+        if not passage.text:
+            continue
         for name, rule in rules().items():
-            for pattern in map(_compiled, rule.patterns):
-                if name in seen and not pattern.groupindex:
-                    continue
-                for match in islice(pattern.finditer(passage.text), 1000 if pattern.groupindex else 1):
-                    kept, values = seen.setdefault(name, []), match.groupdict()
-                    if len(kept) < MOST_SIGHTINGS and all(each.values != values for each in kept):
-                        kept.append(Sighting(values, passage.lines(*match.span())))
+            kept = seen.get(name, [])
+            for pattern in rule.patterns:
+                _add_sightings(kept, _compiled(pattern), passage)
+            if kept:
+                seen[name] = kept
     return seen
+
+
+def _add_sightings(kept: list[Sighting], pattern: re.Pattern[str], passage: Passage) -> None:
+    # A pattern that takes no values can only show that its rule matches, and once is enough for that.
+    takes_values = bool(pattern.groupindex)
+    if kept and not takes_values:
+        return
+    most_matches = MOST_MATCHES_IN_A_PASSAGE if takes_values else 1
+    for match in islice(pattern.finditer(passage.text), most_matches):
+        values = match.groupdict()
+        is_new = all(sighting.values != values for sighting in kept)
+        if is_new and len(kept) < MOST_SIGHTINGS:
+            kept.append(Sighting(values, passage.lines(match.start(), match.end())))
 
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    pattern = re.sub(r"(?<!\(\?P)<(\w+)>", lambda name: f"(?P<{name[1]}>{PLACEHOLDERS.get(name[1], VERSION)})", pattern)
+    """Turn a pattern of rules.yaml into a regular expression for the text of a Passage."""
+    pattern = re.sub(PLACEHOLDER, _named_group, pattern)
+    pattern = pattern.replace("{nvidia}", NVIDIA_LIBRARY)
     # An optional space is no space either.
-    pattern = re.sub(r" \??", "", pattern)
-    return re.compile(pattern.replace("~", ".{0,80}?"))
+    pattern = pattern.replace(" ?", "").replace(" ", "")
+    return re.compile(pattern.replace("~", GAP))
+
+
+def _named_group(placeholder: re.Match[str]) -> str:
+    name = placeholder[1]
+    return f"(?P<{name}>{PLACEHOLDERS.get(name, VERSION)})"

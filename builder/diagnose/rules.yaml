@@ -2,6 +2,7 @@
 #
 # A pattern is a regular expression in lower case. Spaces and quotes count neither in it nor in the log, so that wrapping
 # makes no difference; ~ stands for up to 80 characters, and <name> for a version that `say` can use.
+# {nvidia} stands for the name, up to its first dot, of a library in probes/nvidia_libraries.py.
 #
 # cause: from causes.yaml. A rule without one only supplies a fact, to other rules or to the code that reasons from it.
 # severity: error, unless given. likely: the log cannot settle it. say, fix: in place of the cause's title and fix.
@@ -74,7 +75,7 @@ uses-tensorrt:
   patterns:
     - '(?:getinferlib|createinfer|getpluginregistry|initlibnvinfer)\w* symbol not found'
     - '(?:importerror|oserror|filenotfounderror|runtimeerror):~(?:nvinfer|nvonnxparser|nvparsers)'
-    - 'while loading shared libraries: libnv'
+    - 'while loading shared libraries: (?=libnv){nvidia}\.'
     - 'providers_tensorrt|tensorrtexecutionprovider|trt_convert'
 other-tensorrt: {patterns: ['[\\/]tensorrt-(?P<major>\d\d?)\.\d']}
 
@@ -322,19 +323,19 @@ mixed-versions:
   cause: mixed-cuda-libraries
   say: "{first} and {second} are of different releases."
   patterns:
-    - '(?P<first>lib(?:cu|nv|torch)[\w-]+\.so[\d.]*): (?:undefined )?symbol.{0,300}?version (?P<second>lib(?:cu|nv)[a-z_]+\.so[\d.]*\d)'
-    - '(?P<second>lib(?:cu|nv)[\w-]+\.so[\d.]*): version lib[\w.]+ not found \(required by.{0,200}?(?P<first>lib[\w-]+\.so[\d.]*)\)'
+    - '(?P<first>lib(?:cu|nv|torch)[\w-]+\.so[\d.]*): (?:undefined )?symbol.{0,300}?version (?P<second>{nvidia}\.so[\d.]*\d)'
+    - '(?P<second>{nvidia}\.so[\d.]*): version lib[\w.]+ not found \(required by.{0,200}?(?P<first>lib[\w-]+\.so[\d.]*)\)'
 mixed-symbol:
   cause: mixed-cuda-libraries
   patterns:
     - 'undefined (?:symbol:|reference to) (?:nccl|nvrtc|cublas|cudnn|cusparse|cusolver|cupti|cuda[a-z])'
     - 'lib(?:cublas|cudnn|cusparse|cusolver|cufft)[\w.]*: undefined symbol'
-    - 'not defined in file lib(?:cu|nv)'
+    - 'not defined in file {nvidia}\.'
     - 'winerror 127~error loading.{0,200}?(?:cublas|cudnn|cusparse|cusolver)\w*\.dll'
     - 'cudnn_status_sublibrary_version_mismatch'
 damaged:
   cause: library-damaged
-  patterns: ['lib(?:cu|nv|nccl)(?!da\.|idia)[\w.-]+: (?:file too short|invalid elf header)']
+  patterns: ['(?!libcuda\.|libnvidia){nvidia}\.[\w.-]+: (?:file too short|invalid elf header)']
 cudnn-versions:
   cause: cudnn-version-mismatch
   say: cuDNN {loaded} is loaded, but the framework was compiled against {compiled}.
