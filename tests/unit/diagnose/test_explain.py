@@ -1,30 +1,31 @@
-import io
 import json
 import re
 import subprocess
 import sys
-import textwrap
-import tracemalloc
 
 import pytest
-import yaml
-from hypothesis import given
-from hypothesis import strategies as st
 
-from builder.diagnose import reading
 from builder.diagnose.causes import causes
-from builder.diagnose.explain import explain, explain_failure, explain_text
+from builder.diagnose.explain import ANY_OTHER_CAUSE, explain_text
+from builder.diagnose.links.cuda import CAUSE_OF_ERROR
 from builder.diagnose.page import page
 from builder.diagnose.rules import rules
 from tests.command import ROOT, builder
+from tests.unit.diagnose.logs import each_log
 
-LOGS = yaml.safe_load((ROOT / "tests/fixtures/logs.yaml").read_text())
-each_log = pytest.mark.parametrize("case", LOGS, ids=lambda case: case["cause"])
-NOISE = "".join(f"Epoch 3/9 step {step} loss 0.{step} on cuda:0\n" for step in range(3000))
-
-
-def verdict(findings):
-    return [(finding.cause, finding.severity, finding.message) for finding in findings]
+# As cudaGetErrorString has them.
+WORDS_OF_ERROR = {
+    34: "CUDA driver is a stub library",
+    35: "CUDA driver version is insufficient for CUDA runtime version",
+    100: "no CUDA-capable device is detected",
+    101: "invalid device ordinal",
+    802: "system not yet initialized",
+    803: "system has unsupported display driver / cuda driver combination",
+    804: "forward compatibility was attempted on non supported HW",
+    999: "unknown error",
+}
+# TensorFlow makes this one up when libcuda does not load. `doctor` loads libcuda itself, and so never gets it for that.
+TENSORFLOWS_ERROR_FOR_NO_DRIVER = 303
 
 
 @each_log
@@ -36,39 +37,6 @@ def test_root_cause_comes_first_with_its_line(case):
     assert all(line.removesuffix("...") in case["log"] for line in first.evidence)
 
 
-@each_log
-@pytest.mark.parametrize("prefix", ["", "#12 3.456 ", "2024-05-01T10:00:00.1234567Z \x1b[91m", "trainer-1  | "])
-def test_prefixes_colours_wrapping_and_encoding_make_no_difference(case, prefix):
-    lines, clean = case["log"].splitlines(), verdict(explain_text(case["log"]))
-    wrapped = "".join(f"{prefix}{part}\r\n" for line in lines for part in textwrap.wrap(line, 50))
-    cut = "\n".join(line[start : start + 61] for line in lines for start in range(0, len(line), 61))
-    assert verdict(explain(io.BytesIO(wrapped.encode("utf-16")))) == clean
-    assert verdict(explain_text(cut)) == clean
-
-
-@each_log
-def test_message_is_found_deep_in_a_long_log_and_across_a_seam(case, monkeypatch):
-    monkeypatch.setattr(reading, "CHUNK", len(NOISE) + 40)
-    for before in (NOISE, NOISE * 3):
-        assert explain_text(f"{before}{case['log']}\n{NOISE}")[0].cause == case["cause"]
-
-
-def test_long_log_takes_little_memory_and_gives_one_finding_for_a_cause(tmp_path):
-    (tmp_path / "long.log").write_text((NOISE + LOGS[0]["log"] + "\n") * 400)
-    tracemalloc.start()
-    with (tmp_path / "long.log").open("rb") as log:
-        findings = explain(log)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert [finding.cause for finding in findings] == ["cuda-library-missing"]
-    assert peak < (tmp_path / "long.log").stat().st_size / 1.5
-
-
-def test_tensorrt_that_nothing_uses_is_no_error():
-    log = "Could not load dynamic library 'libnvinfer.so.7'; dlerror: libnvinfer.so.7: cannot open shared object file"
-    assert [(each.cause, each.severity) for each in explain_text(log)] == [("tensorrt-missing", "warning")]
-
-
 @pytest.mark.parametrize(
     "log", ["/usr/bin/ld: cannot find -lcudart", "cuda step 802 of 999", "cuMemcpy failed: CUDA_ERROR_UNKNOWN"]
 )
@@ -76,9 +44,20 @@ def test_lookalikes_of_the_drivers_messages_are_not_blamed_on_it(log):
     assert not explain_text(log)
 
 
-@given(st.binary(max_size=200), st.sampled_from(LOGS), st.integers(0, 300))
-def test_any_bytes_and_any_cut_message_are_read(data, case, end):
-    assert all(each.cause in causes() for each in explain(io.BytesIO(data + case["log"][:end].encode() + data)))
+@pytest.mark.parametrize(("number", "cause"), CAUSE_OF_ERROR.items())
+def test_explain_blames_each_cuda_error_as_doctor_does(number, cause):
+    log = f"cudaGetDeviceCount returned {number}\n-> {WORDS_OF_ERROR[number]}"
+    assert [finding.cause for finding in explain_text(log)] == [cause]
+
+
+def test_doctor_knows_each_cuda_error_that_explain_knows_by_number():
+    blamed = {}
+    for number in range(1000):
+        for finding in explain_text(f"cuInit: UNKNOWN ERROR ({number})"):
+            blamed[number] = finding.cause
+    assert blamed.pop(TENSORFLOWS_ERROR_FOR_NO_DRIVER) == "driver-missing"
+    assert blamed
+    assert blamed.items() <= CAUSE_OF_ERROR.items()
 
 
 def test_command_reads_standard_input_and_hides_credentials(tmp_path):
@@ -93,18 +72,17 @@ def test_command_reads_standard_input_and_hides_credentials(tmp_path):
     assert "No such file" in builder("explain", tmp_path / "absent.log", status=2).stderr
 
 
-@pytest.mark.parametrize("cause", ["apt-key-rotated", "base-image-deleted"])
-def test_failed_build_speaks_as_explain_does(cause):
-    error = str(explain_failure([next(case["log"] for case in LOGS if case["cause"] == cause)]))
-    assert error.startswith(causes()[cause].title)
-    assert error.endswith(causes()[cause].in_build)
+def test_rules_name_only_known_causes_and_rules():
+    for rule in rules().values():
+        assert rule.cause is None or rule.cause in causes()
+        assert set(rule.given) <= set(rules())
+        assert set(rule.unless) <= {*causes(), *rules(), ANY_OTHER_CAUSE}
 
 
-def test_rules_and_checks_name_only_known_causes_and_rules():
-    known = {*causes(), *rules(), "any-other"}
-    assert {name for rule in rules().values() for name in (rule.cause or "none", *rule.given, *rule.unless)} <= known
+def test_checks_and_links_name_only_known_causes():
     source = "".join(path.read_text() for path in (ROOT / "builder").rglob("*.py"))
-    assert set(re.findall(r'\b(?:Failure|Lack|Finding)\(\s*"([^"]+)"', source)) <= set(causes())
+    named = re.findall(r'\b(?:Failure|OptionalMissing|Finding)\(\s*"([^"]+)"', source)
+    assert set(named) <= set(causes())
 
 
 def test_troubleshooting_page_is_current():

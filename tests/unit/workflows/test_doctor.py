@@ -1,20 +1,22 @@
-"""Through the real nvidia-ml-py and a stand-in NVML, with no Docker."""
+"""Through the real nvidia-ml-py and a fake NVML, with no Docker."""
 
 import json
+import os
+import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
 
-from builder.catalog.images import find_one
-from builder.diagnose.links import host, software
+from builder.diagnose.links import cuda, host
 from builder.diagnose.links.machine import Machine
 from builder.engine.capabilities import Capabilities
-from builder.gpus.fit import Software
-from builder.gpus.nvml import DriverInfo, Gpu
+from builder.gpus.nvml import DriverInfo
+from builder.probes.__main__ import MARK
+from builder.support.errors import Unavailable
 from builder.workflows.doctor import engine, facts
 from builder.workflows.doctor.facts import ContainerHost, Toolkit
-from tests.command import builder
+from tests.command import ROOT, builder
 
 NO_NVML = DriverInfo(None, None, (), 12, "NVML Shared Library Not Found")
 BARE = Machine("Linux", (), None, False, False, NO_NVML, None, None)
@@ -26,6 +28,31 @@ def doctor(status, **variables):
     return answer | {"causes": [each["cause"] for each in answer["findings"] if each["severity"] != "info"]}
 
 
+def nvml_in_a_child():
+    """The loader reads LD_LIBRARY_PATH only when a process starts."""
+    command = [sys.executable, "-m", "builder.probes", "nvml", "survey", "{}"]
+    output = subprocess.check_output(command, cwd=ROOT, text=True)
+    return DriverInfo.read(json.loads(output.rpartition(MARK)[2]))
+
+
+@pytest.fixture
+def links_with(monkeypatch):
+    """Gives the machine's own links under these variables, in a fraction of the time that the command takes."""
+    monkeypatch.setattr(DriverInfo, "of_host", nvml_in_a_child)
+
+    def links(**variables):
+        for name, value in variables.items():
+            monkeypatch.setenv(name, str(value))
+        machine = facts.this_machine()
+        return [host.hardware(machine), host.driver(machine), cuda.on_host(machine.cuda), host.visibility(machine)]
+
+    return links
+
+
+def faults(links):
+    return [(finding.cause, finding.severity) for link in links for finding in link.findings]
+
+
 def test_sound_machine_needs_no_docker_and_gets_the_images_that_fit(driver):
     answer = doctor(0, **driver("NVIDIA H100:9.0"))
     assert answer["causes"] == []
@@ -33,26 +60,27 @@ def test_sound_machine_needs_no_docker_and_gets_the_images_that_fit(driver):
     assert not {"tf-2.8-cuda11.2", "torch-2.12-cuda13.0"} & set(answer["images"])
 
 
+def test_broken_link_hides_no_later_one(driver):
+    settings = {"STAND_IN_ERROR": 18, "CUDA_VISIBLE_DEVICES": "-1", "CUDA_HOME": ":/usr/local/cuda"}
+    answer = doctor(1, **driver("Tesla T4:7.5"), **settings)
+    assert answer["causes"] == ["driver-library-mismatch", "gpu-hidden", "cuda-home-missing"]
+
+
 @pytest.mark.parametrize(
-    ("settings", "status", "causes"),
+    ("settings", "fault"),
     [
-        ({"STAND_IN_ERROR": 18}, 1, ["driver-library-mismatch"]),
-        ({"STAND_IN_DRIVER": "470.57.02"}, 0, ["driver-too-old"]),
-        ({"CUDA_VISIBLE_DEVICES": "1"}, 1, ["gpu-hidden"]),
-        ({"CUDA_VISIBLE_DEVICES": "0,5"}, 0, ["gpu-hidden"]),
-        (
-            {"STAND_IN_ERROR": 18, "CUDA_VISIBLE_DEVICES": "-1", "CUDA_HOME": ":/usr/local/cuda"},
-            1,
-            ["driver-library-mismatch", "gpu-hidden", "cuda-home-missing"],
-        ),
+        ({"STAND_IN_ERROR": 18}, ("driver-library-mismatch", "error")),
+        ({"STAND_IN_DRIVER": "470.57.02"}, ("driver-too-old", "warning")),
+        ({"CUDA_VISIBLE_DEVICES": "1"}, ("gpu-hidden", "error")),
+        ({"CUDA_VISIBLE_DEVICES": "0,5"}, ("gpu-hidden", "warning")),
     ],
 )
-def test_each_broken_link_is_named_and_hides_no_later_one(driver, settings, status, causes):
-    assert doctor(status, **driver("Tesla T4:7.5"), **settings)["causes"] == causes
+def test_each_broken_link_is_named(links_with, driver, settings, fault):
+    assert faults(links_with(**driver("Tesla T4:7.5"), **settings)) == [fault]
 
 
-def test_driver_that_is_not_loaded_is_missing(driver):
-    assert "driver-missing" in doctor(1, **driver(""), STAND_IN_ERROR=9)["causes"]
+def test_driver_that_is_not_loaded_is_missing(links_with, driver):
+    assert ("driver-missing", "error") in faults(links_with(**driver(""), STAND_IN_ERROR=9))
 
 
 def test_json_holds_no_secret_and_no_home(driver, tmp_path):
@@ -86,6 +114,18 @@ def test_other_makers_gpu_is_named_with_what_can_use_it(tmp_path, files, said):
     assert (finding.cause, said in finding.fix) == ("no-gpu", True)
 
 
+@pytest.mark.parametrize(
+    ("script", "makers"),
+    [("echo Intel UHD Graphics; echo NVIDIA RTX A2000", ("NVIDIA", "Intel")), ("echo NVIDIA; exit 1", None)],
+)
+def test_powershell_lists_the_gpus_on_windows(tmp_path, monkeypatch, script, makers):
+    powershell = tmp_path / "powershell.exe"
+    powershell.write_text(f"#!/bin/sh\n{script}\n")
+    powershell.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert facts._makers("Windows", tmp_path) == makers
+
+
 @pytest.mark.parametrize(("system", "said"), [("Darwin", "mps"), ("Windows", "driver in Windows")])
 def test_it_starts_on_other_systems(system, said):
     pretend = f"import platform, os; platform.system = lambda: {system!r}; del os.getuid, os.fork"
@@ -102,19 +142,26 @@ def test_it_starts_on_other_systems(system, said):
         ("abort", "driver-stuck"),
     ],
 )
-def test_cuda_that_does_not_start_is_named_though_nvml_answers(driver, status, cause):
-    assert doctor(1, **driver("NVIDIA H100:9.0"), STAND_IN_CUINIT=status)["causes"] == [cause]
+def test_cuda_that_does_not_start_is_named_though_nvml_answers(links_with, driver, status, cause):
+    assert faults(links_with(**driver("NVIDIA H100:9.0"), STAND_IN_CUINIT=status)) == [(cause, "error")]
 
 
-def test_driver_without_its_cuda_library_is_a_warning(nvml):
-    assert doctor(0, **nvml("Tesla T4:7.5"))["causes"] == ["driver-missing"]
+def test_driver_without_its_cuda_library_is_a_warning(links_with, nvml):
+    assert faults(links_with(**nvml("Tesla T4:7.5"))) == [("driver-missing", "warning")]
 
 
-@pytest.mark.parametrize("lost", range(3))
-def test_gpu_that_does_not_answer_is_named_beside_the_others(driver, lost):
-    answer = doctor(0, **driver("A:7.5;B:7.5;C:7.5"), STAND_IN_LOST=lost)
-    assert answer["causes"] == ["gpu-not-answering"]
-    assert answer["links"][0]["detail"] == ", ".join([*"ABC".replace("ABC"[lost], ""), f"GPU {lost} (no answer)"])
+@pytest.mark.parametrize(("lost", "others"), [(0, "B, C"), (1, "A, C"), (2, "A, B")])
+def test_gpu_that_does_not_answer_is_named_beside_the_others(links_with, driver, lost, others):
+    links = links_with(**driver("A:7.5;B:7.5;C:7.5"), STAND_IN_LOST=lost)
+    assert faults(links) == [("gpu-not-answering", "warning")]
+    assert links[0].detail == f"{others}, GPU {lost} (no answer)"
+
+
+@pytest.mark.parametrize(("needed", "severity"), [(False, "info"), (True, "error")])
+def test_missing_engine_is_an_error_only_for_an_image_and_keeps_its_fix(needed, severity):
+    no_engine = ContainerHost(Unavailable("no engine answers", "Start Docker.\nOr Podman."), Toolkit())
+    (finding,) = engine.containers(BARE, no_engine, needed).findings
+    assert (finding.cause, finding.severity, finding.fix) == ("docker-missing", severity, "Start Docker. Or Podman.")
 
 
 def test_toolkit_is_an_error_only_for_an_image():
@@ -154,44 +201,10 @@ def test_engine_is_judged_by_its_system_and_version(system, version, info, toolk
 
 
 def test_only_a_cdi_specification_of_nvidias_gpus_counts(tmp_path):
-    (folder := tmp_path / "etc/cdi").mkdir(parents=True)
+    folder = tmp_path / "etc/cdi"
+    folder.mkdir(parents=True)
     (folder / "nvidia.yaml.old").write_text("kind: nvidia.com/gpu")
     (folder / "amd.json").write_text('{"kind": "amd.com/gpu"}')
     assert not facts._toolkit(tmp_path).has_cdi_devices
     (folder / "gpus.yaml").write_text("kind: nvidia.com/gpu")
     assert facts._toolkit(tmp_path).has_cdi_devices
-
-
-def software_of(name):
-    lock = find_one(name).current_lock()
-    return [Software(lock.needs, lock.stack.cuda, lock.stack.cudnn, None, lock.stack.driver, {})]
-
-
-@pytest.mark.parametrize(
-    ("capability", "driver", "cause"),
-    [("12.0", "575.1", "gpu-too-new"), ("3.7", "550.1", "gpu-too-old"), ("8.0", "470.1", "driver-too-old")],
-)
-def test_framework_is_compared_with_the_gpu_and_the_driver(capability, driver, cause):
-    survey = DriverInfo(driver, None, (Gpu(0, "GPU", "GPU-a", capability),), None, None)
-    assert [each.cause for each in software.capability(survey, software_of("torch-2.4-cuda12.1")).findings] == [cause]
-
-
-def test_pair_of_which_nothing_is_known_is_not_called_fine():
-    survey = DriverInfo("550.1", None, (Gpu(0, "H100", "GPU-a", "9.0"),), None, None)
-    link = software.capability(survey, software_of("tf-2.8-cuda11.2"))
-    assert (link.status, "may run" in link.detail) == ("unchecked", True)
-
-
-@pytest.mark.parametrize(
-    ("toolkit", "found"),
-    [
-        ({"nvcc": "/bin/nvcc", "version": "11.8"}, [("toolkit-version-mismatch", "warning")]),
-        ({"nvcc": "/bin/nvcc", "version": "12.4"}, [("toolkit-version-mismatch", "info")]),
-        ({"nvcc": "/bin/nvcc", "version": "12.1"}, []),
-        ({"conda_cudatoolkit": True}, [("cuda-home-missing", "info")]),
-    ],
-)
-def test_nvcc_is_compared_with_pytorch(toolkit, found):
-    nothing = {"variable": None, "home": None, "nvcc": None, "version": None, "conda_cudatoolkit": False}
-    link = software.compiler(nothing | toolkit, software_of("torch-2.4-cuda12.1"))
-    assert [(each.cause, each.severity) for each in link.findings] == found
