@@ -77,16 +77,16 @@ def passages(log: BinaryIO) -> Iterator[Passage]:
     """Yield the first megabyte whole, and of each later one only new kinds of line that could matter."""
     known_shapes: set[str] = set()
     for chunk_number, text in enumerate(_chunks(log)):
-        lines = text.split("\n")
         first_lines = _first_line_of_each_shape(text)
         new_shapes = first_lines.keys() - known_shapes
         if len(known_shapes) >= SHAPES_REMEMBERED:
             known_shapes.clear()
         known_shapes |= new_shapes
         if chunk_number == 0:
-            yield Passage(lines)
-        else:
-            yield Passage(_lines_that_matter(lines, [first_lines[shape] for shape in new_shapes]))
+            yield Passage(text.split("\n"))
+        elif new_shapes:
+            candidates = [first_lines[shape] for shape in new_shapes]
+            yield Passage(_lines_that_matter(text.split("\n"), candidates))
 
 
 def without_colours(text: str) -> str:
