@@ -60,10 +60,9 @@ def test_sound_machine_needs_no_docker_and_gets_the_images_that_fit(driver):
     assert not {"tf-2.8-cuda11.2", "torch-2.12-cuda13.0"} & set(answer["images"])
 
 
-def test_broken_link_hides_no_later_one(driver):
-    settings = {"STAND_IN_ERROR": 18, "CUDA_VISIBLE_DEVICES": "-1", "CUDA_HOME": ":/usr/local/cuda"}
-    answer = doctor(1, **driver("Tesla T4:7.5"), **settings)
-    assert answer["causes"] == ["driver-library-mismatch", "gpu-hidden", "cuda-home-missing"]
+def test_broken_driver_does_not_hide_a_variable_that_hides_the_gpus(links_with, driver):
+    links = links_with(**driver("Tesla T4:7.5"), STAND_IN_ERROR=18, CUDA_VISIBLE_DEVICES="-1")
+    assert faults(links) == [("driver-library-mismatch", "error"), ("gpu-hidden", "error")]
 
 
 @pytest.mark.parametrize(
@@ -83,15 +82,18 @@ def test_driver_that_is_not_loaded_is_missing(links_with, driver):
     assert ("driver-missing", "error") in faults(links_with(**driver(""), STAND_IN_ERROR=9))
 
 
-def test_json_holds_no_secret_and_no_home(driver, tmp_path):
+def test_json_names_every_broken_link_and_holds_no_secret_and_no_home(driver, tmp_path):
     secret = "s3cret-of-the-tests"
     settings = {
+        "CUDA_VISIBLE_DEVICES": "-1",
         "CUDA_HOME": tmp_path / secret,
         "HOME": tmp_path,
         "HF_TOKEN": secret,
         "https_proxy": f"http://a:{secret}@p",
     }
-    text = json.dumps(doctor(0, **driver("Tesla T4:7.5"), **settings))
+    answer = doctor(1, **driver("Tesla T4:7.5"), **settings)
+    assert answer["causes"] == ["gpu-hidden", "cuda-home-missing"]
+    text = json.dumps(answer)
     assert "'~/***'" in text
     assert secret not in text
     assert "GPU-5eed" not in text
