@@ -13,7 +13,8 @@ QUERY = r"(?<=\?)[\w.-]+=[^\s'\")]+"
 ADDRESS = r"://\S+"
 # Not `tokenizers`, and not `tiktoken==0.5`.
 SECRET_NAME = r"\w*(?:token|secret|passw(?:or)?d|credential|api_?key|access_?key)s?(?:_\w*)?"
-NAMED_SECRET = rf"(\b{SECRET_NAME}=(?!=)|Bearer )[^\s&;]+"
+# Looking ahead for the = first keeps a long word from being searched again and again.
+NAMED_SECRET = rf"(\b(?=\w+=(?!=)){SECRET_NAME}=|Bearer )[^\s&;]+"
 TOKEN_OF_A_SERVICE = r"\b(?:gh[pousr]_|github_pat_|hf_|nvapi-)[\w-]{16,}"
 # Hiding a shorter one wherever it occurs would garble the text, and so give it away.
 SHORTEST_PASSWORD = 6
@@ -43,7 +44,8 @@ def without_login(text: str) -> str:
 
 
 def has_login(text: str) -> bool:
-    return bool(re.search(rf"{LOGIN}|://\S*{CONDA_TOKEN}", text))
+    """Return whether an address in the text holds a login or a conda token."""
+    return any(re.search(f"{LOGIN}|{CONDA_TOKEN}", address) for address in re.findall(ADDRESS, text))
 
 
 def _secrets_in_environment() -> list[str]:
