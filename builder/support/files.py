@@ -1,6 +1,7 @@
 """Reads text as people really save it, and writes it so that a crash loses nothing."""
 
 import codecs
+import math
 import os
 import shutil
 from collections.abc import Mapping
@@ -9,17 +10,49 @@ from pathlib import Path
 from builder.support.errors import BadInput
 
 MAX_BYTES = 1 << 20
+# Left to choose among all that it knows, the library misreads short files. The likeliest come first.
+NARROW_ENCODINGS = ["ascii", "utf_8", "cp1252"]
+WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, code: str | None = None) -> bytes:
+    """Return the content of a small file. An error gets this `code`."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}", "Check its path and permissions.") from None
+        raise BadInput(f"cannot read {path}: {error.strerror}", "Check its path and permissions.", code=code) from None
     if len(data) > MAX_BYTES:
-        raise BadInput(f"{path} is larger than the limit of 1 MiB", "Check that this is the right file.")
-    return _decode(data).replace("\r\n", "\n").replace("\r", "\n")
+        raise BadInput(f"{path} is larger than the limit of 1 MiB", "Check that this is the right file.", code=code)
+    return data
+
+
+def read_text(path: Path, code: str | None = None) -> str:
+    """Return the text of a small file, with line feeds for line ends. An error gets this `code`."""
+    text = _as_text(read_bytes(path, code))
+    if text is None:
+        raise BadInput(f"{path} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252", "Save it as UTF-8.", code=code)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _as_text(data: bytes) -> str | None:
+    # Importing it would slow down `builder list`, which needs only `read_bytes`.
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(
+        data,
+        cp_isolation=NARROW_ENCODINGS + WIDE_ENCODINGS,
+        threshold=math.inf,  # Else a text with many symbols is refused.
+        preemptive_behaviour=False,  # What a file says of its encoding may be out of date.
+    )
+    best = readings.best()
+    if best and (best.bom or b"\0" in data):
+        return str(best)
+    # With no zero byte it is not wide. The library ranks readings as prose, and would take the line `*` for UTF-16.
+    for encoding in NARROW_ENCODINGS:
+        if any(encoding in reading.could_be_from_charset for reading in readings):
+            return data.decode(encoding)
+    return None
 
 
 def encoding_of(data: bytes) -> str | None:
@@ -33,16 +66,8 @@ def encoding_of(data: bytes) -> str | None:
     return None
 
 
-def _decode(data: bytes) -> str:
-    if encoding := encoding_of(data):
-        return data.decode(encoding, "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
-
 def write_text(path: Path, text: str) -> None:
+    """Write the whole text or, if that fails, leave the file as it was."""
     unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         unfinished.write_text(text, encoding="utf-8", newline="\n")
@@ -55,7 +80,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_tree(files: Mapping[str, str | Path], folder: Path) -> None:
-    """Writes texts and copies paths. A text with a shebang is executable, however it was installed."""
+    """Write the texts and copy the paths. A text with a shebang is executable, however it was installed."""
     for name, content in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
