@@ -13,12 +13,18 @@ from rich.text import Text
 
 from builder.support.secrets import without_secrets
 
+OUTCOME_COLOURS = {"failed": "red", "absent": "yellow"}
+
 
 @dataclass
-class _Running:
+class _RunningStep:
     began: float = field(default_factory=time.monotonic)
-    latest: str = ""
+    latest_line: str = ""
     spinner: Spinner = field(default_factory=lambda: Spinner("dots"))
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.began
 
 
 class Progress:
@@ -28,7 +34,7 @@ class Progress:
         self._console = console
         self.log_path = log_path
         self._log = log_path.open("ab", buffering=0)
-        self._running: dict[str, _Running] = {}
+        self._running: dict[str, _RunningStep] = {}
         self._live = Live(console=console, get_renderable=self._running_steps, transient=True, redirect_stdout=False)
 
     def __enter__(self) -> "Progress":
@@ -52,26 +58,34 @@ class Progress:
         self.end(title)
 
     def begin(self, title: str) -> None:
-        self._running[title] = _Running()
+        self._running[title] = _RunningStep()
         self._write(f"== {title}")
         if not self._console.is_interactive:
             self._print(Text(f"start   {title}"))
 
     def end(self, title: str, outcome: str = "done", seconds: float | None = None) -> None:
-        """Does nothing for a step that is not running."""
-        if step := self._running.pop(title, None):
-            colour = {"failed": "red", "absent": "yellow"}.get(outcome, "green")
-            seconds = time.monotonic() - step.began if seconds is None else seconds
-            self._print(Text.assemble((f"{outcome:8}", colour), title, (f"  {seconds:.1f} s", "dim")))
+        """Show how the step ended, if it is running."""
+        step = self._running.pop(title, None)
+        if step is None:
+            return
+        if seconds is None:
+            seconds = step.seconds
+        colour = OUTCOME_COLOURS.get(outcome, "green")
+        self._print(Text.assemble((f"{outcome:8}", colour), title, (f"  {seconds:.1f} s", "dim")))
 
     def line(self, text: str, title: str | None = None) -> None:
-        """Output of the step with this title, or else of the last to begin."""
+        """Log a line of output, and show it beside the step with this title, or else beside the last to begin."""
         text = without_secrets(text)
         self._write(text)
-        if step := self._running.get(title or next(reversed(self._running), "")):
-            step.latest = text.strip() or step.latest
+        titles = list(self._running)
+        if not titles or not text.strip():
+            return
+        step = self._running.get(title or titles[-1])
+        if step:
+            step.latest_line = text.strip()
 
     def note(self, text: str) -> None:
+        """Log a line, and show it for good."""
         self.line(text)
         self._print(Text.assemble(("note    ", "yellow"), without_secrets(text)))
 
@@ -88,7 +102,7 @@ class Progress:
         # A copy, since another thread draws.
         steps = dict(self._running)
         for title, step in steps.items():
-            text = Text.assemble(f"      {title}", (f"  {time.monotonic() - step.began:.0f} s  {step.latest}", "dim"))
+            text = Text.assemble(f"      {title}", (f"  {step.seconds:.0f} s  {step.latest_line}", "dim"))
             text.truncate(self._console.width - 2, overflow="ellipsis")
             step.spinner.update(text=text)
         return Group(*(step.spinner for step in steps.values()))

@@ -9,5 +9,7 @@ import yaml
 
 @cache
 def table_beside(module_file: str, name: str | None = None) -> dict[str, Any]:
-    path = Path(module_file).with_name(f"{name or Path(module_file).stem}.yaml")
+    """Return the table NAME.yaml in the module's folder. By default it is named like the module."""
+    module = Path(module_file)
+    path = module.with_name(f"{name or module.stem}.yaml")
     return dict(yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader))

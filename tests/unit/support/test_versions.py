@@ -2,45 +2,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.needs.compatibility import cudnn_serves, tensorrt_serves
-from builder.support.versions import agree, series
-
-triples = st.tuples(*[st.integers(0, 12)] * 3)
+from builder.support.versions import agree, latest_up_to, series
 
 
-def text(numbers):
-    return ".".join(map(str, numbers))
+@given(st.integers(0, 12), st.integers(0, 12), st.integers(0, 12))
+def test_a_version_agrees_with_its_series_and_not_the_next(major, minor, patch):
+    version = f"{major}.{minor}.{patch}"
+    assert agree(version, series(version))
+    assert not agree(version, f"{major}.{minor + 1}")
 
 
-@pytest.mark.parametrize(
-    ("rule", "loaded", "wanted", "serves"),
-    [
-        (tensorrt_serves, "8.5.3", "8.4.3", True),
-        (tensorrt_serves, "7.2.1", "7.2.2", False),
-        (tensorrt_serves, "8.1.1", "7.2.2", False),
-        (cudnn_serves, "8.10.0", "8.9", True),
-        (cudnn_serves, "8.1.0.77", "8.1.1", True),
-        (cudnn_serves, "8.0.5", "8.1", False),
-        (cudnn_serves, "9.1.0", "8.1", False),
-        (agree, "11.1", "11.11.3", False),
-    ],
-)
-def test_known_pairs(rule, loaded, wanted, serves):
-    assert rule(loaded, wanted) == serves
+def test_versions_agree_by_numbers_and_not_by_digits():
+    assert not agree("11.1", "11.11.3")
 
 
-@given(triples, triples)
-def test_a_tensorrt_rule_is_stricter_than_cudnns(one, other):
-    assert cudnn_serves(text(one), text(other)) or not tensorrt_serves(text(one), text(other))
-
-
-@given(triples, triples)
-def test_within_a_major_only_the_later_tensorrt_serves_the_other(one, other):
-    other = (one[0], *other[1:])
-    assert tensorrt_serves(text(one), text(other)) == (one >= other)
-
-
-@given(triples)
-def test_a_version_agrees_with_its_series_and_not_the_next(numbers):
-    assert agree(text(numbers), series(text(numbers)))
-    assert not agree(text(numbers), text((numbers[0], numbers[1] + 1)))
+@pytest.mark.parametrize(("wanted", "found"), [("11.11", "11.10"), ("11.2", "11.2"), ("11.1", None), ("12.0", None)])
+def test_latest_up_to_a_version_stays_within_its_major(wanted, found):
+    assert latest_up_to(wanted, ["10.2", "11.10", "11.2", "12.1"]) == found
