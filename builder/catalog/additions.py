@@ -15,17 +15,30 @@ GPU_PACKAGES = (
     r"|nvidia-(driver|cuda|cudnn|utils)|cuda-(toolkit|cudart|libraries|drivers|runtime|compat|\d)).*|cuda"
 )
 INDEX = r"^https?://[A-Za-z0-9_.:/~%+@=\[\]-]+$"
+SECRET_IN_QUERY = r"[?&](\w*token|\w*key|password)="
+# It begins with a slash, a backslash, a tilde or a Windows drive.
+ABSOLUTE_PATH = r"[/\\~]|\w:"
+# Line feeds, tabs, no-break spaces, and the joiners of emoji and of some scripts. Python counts none as printable.
+ALLOWED_INVISIBLES = r"[\n\t\xa0\u2007\u202f\u200c\u200d]"
 SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH")
+"""The variables whose folders go before the image's own."""
+EMPTY_ENTRY_FIX = "Give only folders, with one colon between them, or remove the variable. The image's own follow them."
 
 
-def _without_login(text: str) -> str:
-    if re.search(LOGIN + r"|[?&](\w*token|\w*key|password)=", text, re.IGNORECASE):
+def has_empty_entry(search_path: str) -> bool:
+    """Return whether a search path has an empty entry, which programs take for the working folder."""
+    return "" in search_path.split(":")
+
+
+def _check_no_login(text: str) -> str:
+    if re.search(f"{LOGIN}|{SECRET_IN_QUERY}", text, re.IGNORECASE):
         raise ValueError("an address holds a login, which would reach the image's history; put it in ~/.netrc")
     return text
 
 
-def _requirement(text: str) -> str:
-    if re.fullmatch(ADDRESS, _without_login(text)):
+def _check_requirement(text: str) -> str:
+    _check_no_login(text)
+    if re.fullmatch(ADDRESS, text):
         return text
     try:
         requirement = parse_requirement(text, "")
@@ -36,72 +49,81 @@ def _requirement(text: str) -> str:
     return text
 
 
-def _apt_package(text: str) -> str:
-    if re.fullmatch(GPU_PACKAGES, text.partition("=")[0]):
+def _check_no_gpu_package(text: str) -> str:
+    name, _, _version = text.partition("=")
+    if re.fullmatch(GPU_PACKAGES, name):
         raise ValueError(f"{text} would replace the image's GPU libraries; `--variant devel` has nvcc and headers")
     return text
 
 
-def _text(text: str) -> str:
-    if not re.sub(r"[\n\t]", "", text).isprintable():
+def _check_printable(text: str) -> str:
+    if not re.sub(ALLOWED_INVISIBLES, "", text).isprintable():
         raise ValueError(f"{text[:60]!r} holds a control character")
     return text
 
 
-def _variables(variables: dict[str, str]) -> dict[str, str]:
-    if unexpanded := [name for name in SEARCH_PATHS if "$" in variables.get(name, "")]:
-        raise ValueError(f"nothing is expanded in {unexpanded[0]}; give only the folders to put before the image's")
+def _check_nothing_to_expand(variables: dict[str, str]) -> dict[str, str]:
+    for name in SEARCH_PATHS:
+        if "$" in variables.get(name, ""):
+            raise ValueError(f"nothing is expanded in {name}; give only the folders to put before the image's")
     return variables
 
 
-def _label(name: str) -> str:
+def _check_not_builders_label(name: str) -> str:
     if name.lower().startswith("builder."):
         raise ValueError("labels that begin with `builder.` are builder's own")
     return name
 
 
-def _source(path: str) -> str:
-    if re.match(r"[/\\~]|\w:", path) or ".." in re.split(r"[/\\]", path):
+def _check_in_spec_folder(path: str) -> str:
+    parts = re.split(r"[/\\]", path)
+    if re.match(ABSOLUTE_PATH, path) or ".." in parts:
         raise ValueError(f"{path[:60]!r} is outside the spec's folder")
     return path
 
 
-def _one_or_more(value: Any) -> Any:
+def _in_lower_case(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Text = Annotated[str, Field(max_length=20_000), AfterValidator(_text)]
-Source = Annotated[str, Field(min_length=1), AfterValidator(_text), AfterValidator(_source)]
+Text = Annotated[str, Field(max_length=20_000), AfterValidator(_check_printable)]
+Source = Annotated[str, Field(min_length=1), AfterValidator(_check_printable), AfterValidator(_check_in_spec_folder)]
 Folder = Annotated[str, Field(pattern=r"^/[\w .,+@=/-]*$", max_length=500)]
-Requirement = Annotated[str, AfterValidator(_requirement)]
-Index = Annotated[str, AfterValidator(_without_login), Field(pattern=INDEX)]
+Requirement = Annotated[str, AfterValidator(_check_requirement)]
+Index = Annotated[str, AfterValidator(_check_no_login), Field(pattern=INDEX)]
 AptPackage = Annotated[
     str,
-    BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value),
+    BeforeValidator(_in_lower_case),
     Field(pattern=r"^[a-z0-9][a-z0-9.+-]{0,99}[a-z0-9+](=[a-z0-9.+~:*-]{1,100})?$"),
-    AfterValidator(_apt_package),
+    AfterValidator(_check_no_gpu_package),
 ]
 Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,199}$")]
-Label = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_./-]{0,199}$"), AfterValidator(_label)]
-LISTED = BeforeValidator(_one_or_more)
+Label = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_./-]{0,199}$"), AfterValidator(_check_not_builders_label)]
+ONE_OR_MORE = BeforeValidator(_as_list)
 
 
 class Additions(Frozen):
     """A field's description is the remedy that an error gives for it."""
 
-    apt: Annotated[tuple[AptPackage, ...], LISTED] = Field((), description="List packages, as in `apt: [git, ffmpeg]`.")
-    pip: Annotated[tuple[Requirement, ...], LISTED] = Field(
+    apt: Annotated[tuple[AptPackage, ...], ONE_OR_MORE] = Field(
+        (), description="List packages, as in `apt: [git, ffmpeg]`."
+    )
+    pip: Annotated[tuple[Requirement, ...], ONE_OR_MORE] = Field(
         (), description="List requirements as pip takes them, as in `pip: [tqdm, pandas==1.5.3]`."
     )
     requirements: Source | None = Field(None, description="Name a requirements file in the spec's folder.")
-    constraints: Annotated[tuple[Requirement, ...], LISTED] = Field(
+    constraints: Annotated[tuple[Requirement, ...], ONE_OR_MORE] = Field(
         (), description="List limits on packages that others require, as in `constraints: [numpy<2]`."
     )
     # Not in the lock, so that any mirror serves.
-    indexes: Annotated[tuple[Index, ...], LISTED] = Field(
+    indexes: Annotated[tuple[Index, ...], ONE_OR_MORE] = Field(
         (), exclude=True, description="List further package indexes by their http or https addresses."
     )
-    env: Annotated[dict[Variable, Text], AfterValidator(_variables)] = Field(
+    env: Annotated[dict[Variable, Text], AfterValidator(_check_nothing_to_expand)] = Field(
         {}, description="Write `NAME: value` lines below it. A name has letters, digits and underscores."
     )
     labels: dict[Label, Text] = Field({}, description="Write `name: value` lines below it.")
@@ -109,7 +131,7 @@ class Additions(Frozen):
         {}, alias="copy", description="Write `path in the spec's folder: /path/in/the/image` lines below it."
     )
     workdir: Folder | None = Field(None, description="Give an absolute path, as in `workdir: /app`.")
-    run: Annotated[tuple[Text, ...], LISTED] = Field(
+    run: Annotated[tuple[Text, ...], ONE_OR_MORE] = Field(
         (), description="List shell commands. Quote one that has `: ` in it. They run as root."
     )
     user: str | None = Field(

@@ -13,5 +13,10 @@ Store = Literal["classic", "containerd", "podman"]
 
 
 def tag_name(name: str, flavor: str, variant: str) -> str:
-    """It leaves out the defaults."""
-    return "-".join([name, *(each for each in (variant, flavor) if each not in ("runtime", "nvidia"))])
+    """Return the name with the variant and the flavor after it, unless they are the defaults."""
+    parts = [name]
+    if variant != "runtime":
+        parts.append(variant)
+    if flavor != "nvidia":
+        parts.append(flavor)
+    return "-".join(parts)

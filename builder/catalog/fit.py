@@ -6,10 +6,18 @@ from builder.gpus.fit import Fit, Software, fit_of
 
 
 def fit(lock: Lock, gpu: Capability | None, driver: str | None) -> Fit:
+    """Return whether the image runs on the GPU and the driver, of which either may be unknown."""
     stack = lock.stack
     tensorrt = stack.nvidia.tensorrt.version if stack.nvidia.tensorrt else None
     has_ptxas = stack.in_wheels or bool(stack.portable.ptxas)
     software = Software(
-        lock.needs, stack.cuda, stack.cudnn, tensorrt, stack.driver, stack.reports, lock.spec.frameworks, has_ptxas
+        needs=lock.needs,
+        cuda=stack.cuda,
+        cudnn=stack.cudnn,
+        tensorrt=tensorrt,
+        driver=stack.driver,
+        reports=stack.reports,
+        frameworks=lock.spec.frameworks,
+        has_ptxas=has_ptxas,
     )
     return fit_of(software, gpu, driver)

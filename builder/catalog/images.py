@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from builder.catalog.additions import INDEX
+from builder.catalog.additions import EMPTY_ENTRY_FIX, INDEX, SEARCH_PATHS, has_empty_entry
 from builder.catalog.choices import Flavor, Variant, tag_name
 from builder.catalog.lock import Lock, load
 from builder.catalog.names import (
@@ -32,6 +32,8 @@ from builder.support.versions import series
 
 @dataclass(frozen=True)
 class ImageDefinition:
+    """Nothing is read until it is asked for, so a bad spec stops only the work that needs it."""
+
     path: Path
 
     @property
@@ -44,23 +46,31 @@ class ImageDefinition:
 
     @cached_property
     def spec(self) -> Spec:
-        return self.document.parse(Spec, self._inherited)
+        spec = self.document.parse(Spec, self._with_inherited_keys)
+        # This is no rule of the model, since a lock holds a spec too, and older locks with such a value must load.
+        for name, value in spec.env.items():
+            if name in SEARCH_PATHS and has_empty_entry(value):
+                summary = f"{name} has an empty entry, which would stand for the working folder"
+                raise self.document.error(("env", name), summary, EMPTY_ENTRY_FIX)
+        return spec
 
     @cached_property
     def parent(self) -> "ImageDefinition | None":
+        """The image that it `extends`."""
         data = self.document.data()
-        if not isinstance(data, dict) or not isinstance(name := data.get("extends"), str):
+        name = data.get("extends") if isinstance(data, dict) else None
+        if not isinstance(name, str):
             return None
-        parent = next((each for each in catalog() if each.name == name.lower() and each != self), None)
-        if not parent:
+        path = catalog_specs().get(name.lower())
+        if path is None or path == self.path:
             raise self.document.error(("extends",), f"the catalog has no image named {name[:60]!r}", nearest(name))
-        if not parent.is_plain:
-            raise self.document.error(
-                ("extends",), f"{name} has additions of its own", "Extend the image that it does."
-            )
+        parent = ImageDefinition(path)
+        if not _has_only_base_keys(parent.document):
+            fix = "Extend the image that it does."
+            raise self.document.error(("extends",), f"{name} has additions of its own", fix)
         return parent
 
-    def _inherited(self, data: Any) -> Any:
+    def _with_inherited_keys(self, data: Any) -> Any:
         if not self.parent:
             return data
         inherited = self.parent.spec.model_dump(mode="json", exclude_defaults=True)
@@ -70,30 +80,38 @@ class ImageDefinition:
 
     @property
     def is_plain(self) -> bool:
-        """Whether its spec only chooses a base."""
-        data = self.document.data()
-        return isinstance(data, dict) and data.keys() <= BaseSpec.model_fields.keys()
+        """Whether its spec is valid and only chooses a base. So a search for a base passes over a bad spec."""
+        try:
+            spec = self.spec
+        except BadInput:
+            return False
+        return spec.model_fields_set <= set(BaseSpec.model_fields)
 
     @cached_property
     def asked(self) -> Dependencies:
         """The packages that it adds."""
-        spec, where = self.spec, str(self.path)
-        found = Dependencies(indexes=list(spec.indexes))
+        spec = self.spec
+        folder = self.path.parent
+        asked = Dependencies(indexes=list(spec.indexes))
         if spec.requirements:
-            if not (file := self.path.parent / spec.requirements).is_file():
+            file = folder / spec.requirements
+            if not file.is_file():
                 raise self.document.error(("requirements",), f"there is no file {file}", "Check its path.")
-            read_requirements(file, found)
+            read_requirements(file, asked)
         for line in spec.pip:
-            add_line(line, where, self.path.parent, found)
+            add_line(line, str(self.path), folder, asked)
         for line in spec.constraints:
-            found.add(line, where, constraint=True)
-        found.notes += [f"Did not install {each[:80]}: use `copy` and `run` for that." for each in found.folders]
-        found.notes += [f"Did not read {each[:80]}: name an index in `indexes`." for each in found.link_pages]
-        if wrong := [each for each in found.indexes if not re.fullmatch(INDEX, each)]:
-            raise BadInput(
-                f"{wrong[0][:80]!r} is not an http or https address", "Correct it.", where=str(found.files[0])
-            )
-        return found
+            asked.add(line, str(self.path), constraint=True)
+
+        for local_folder in asked.folders:
+            asked.notes.append(f"Did not install {local_folder[:80]}: use `copy` and `run` for that.")
+        for page in asked.link_pages:
+            asked.notes.append(f"Did not read {page[:80]}: name an index in `indexes`.")
+        # The spec's own have been checked, so a wrong one is from the requirements file.
+        for index in asked.indexes:
+            if not re.fullmatch(INDEX, index):
+                raise BadInput(f"{index[:80]!r} is not an http or https address", "Correct it.", where=asked.files[0])
+        return asked
 
     @property
     def lock_path(self) -> Path:
@@ -103,40 +121,58 @@ class ImageDefinition:
         return load(self.lock_path, Lock) if self.lock_path.exists() else None
 
     def current_lock(self) -> Lock | None:
-        """The stored lock, unless there is none or the spec or its requirements file has changed since."""
-        spec, lock = self.spec, self.stored_lock()
-        if not lock or lock.spec != spec.model_copy(update={"indexes": ()}):
+        """Return the stored lock, unless there is none or the spec or its requirements file has changed since."""
+        # A lock holds no indexes.
+        spec = self.spec.model_copy(update={"indexes": ()})
+        lock = self.stored_lock()
+        if not lock or lock.spec != spec:
             return None
-        return lock if not lock.added or lock.added.requested == self.asked.listing() else None
+        if lock.added and lock.added.requested != self.asked.listing():
+            return None
+        return lock
 
     def dockerfile_path(self, flavor: Flavor) -> Path:
-        prefix = "" if has_own_folder(self.path) else f"{self.path.stem}."
-        return self.path.with_name(f"{prefix}Dockerfile.{flavor}")
+        if has_own_folder(self.path):
+            return self.path.with_name(f"Dockerfile.{flavor}")
+        return self.path.with_name(f"{self.path.stem}.Dockerfile.{flavor}")
 
     def tag(self, repository: str, flavor: Flavor, variant: Variant = "runtime") -> str:
         return f"{repository}:{tag_name(self.name, flavor, variant)}"
 
 
+def _has_only_base_keys(document: Document) -> bool:
+    # It looks at the keys alone, since parsing two specs that extend each other would never end.
+    data = document.data()
+    return isinstance(data, dict) and all(key in BaseSpec.model_fields for key in data)
+
+
 def short_name(lock: Lock, whole_versions: bool = False) -> str:
-    versions = {key: v.replace("+", "-") if whole_versions else series(v) for key, v in lock.spec.frameworks.items()}
-    return "".join(f"{FRAMEWORKS[key].short_name}-{each}-" for key, each in versions.items()) + f"cuda{lock.stack.cuda}"
+    """Return a name in the catalog's style, such as tf-2.8-cuda11.2."""
+    parts = []
+    for key, version in lock.spec.frameworks.items():
+        shown = version.replace("+", "-") if whole_versions else series(version)
+        parts.append(f"{FRAMEWORKS[key].short_name}-{shown}")
+    parts.append(f"cuda{lock.stack.cuda}")
+    return "-".join(parts)
 
 
 def images_in(folder: Path) -> list[ImageDefinition]:
-    return list(map(ImageDefinition, specs_in(folder).values()))
+    return [ImageDefinition(spec) for spec in specs_in(folder).values()]
 
 
 def catalog() -> list[ImageDefinition]:
-    return list(map(ImageDefinition, catalog_specs().values()))
+    return [ImageDefinition(spec) for spec in catalog_specs().values()]
 
 
 def find(patterns: Iterable[str]) -> list[ImageDefinition]:
-    found: list[ImageDefinition] = []
+    """Return the images that the names, globs and paths stand for, each once. Every pattern must match."""
+    specs = []
     for pattern in patterns:
-        if not (specs := matching(pattern)):
+        matches = matching(pattern)
+        if not matches:
             raise unknown(pattern)
-        found += [image for image in map(ImageDefinition, specs) if image not in found]
-    return found
+        specs += matches
+    return [ImageDefinition(spec) for spec in dict.fromkeys(specs)]
 
 
 def named_or_all(patterns: Sequence[str]) -> list[ImageDefinition]:
@@ -144,8 +180,10 @@ def named_or_all(patterns: Sequence[str]) -> list[ImageDefinition]:
 
 
 def named_or_own(patterns: Sequence[str]) -> list[ImageDefinition]:
-    """With no pattern: the images in images/ of this folder, or else the catalog."""
-    return find(patterns) if patterns else images_in(own_folder()) or catalog()
+    """Return the named images. With no pattern, return those in images/ of this folder, or else the catalog."""
+    if patterns:
+        return find(patterns)
+    return images_in(own_folder()) or catalog()
 
 
 def find_one(pattern: str) -> ImageDefinition:

@@ -7,11 +7,19 @@ from builder.catalog.choices import Flavor
 from builder.catalog.lock import Lock
 from builder.support.versions import series
 
+ABSENT = "none"
+"""The value of a label for what the image lacks."""
+LIBRARIES_WITH_OWN_LABEL = {"libcudnn": "cudnn", "libnvinfer": "tensorrt"}
+
 
 def labels(name: str, lock: Lock, flavor: Flavor) -> dict[str, str]:
-    """Those of the shared layers. An image with additions then gives its own identity."""
-    stack, tensorrt = lock.stack, lock.tensorrt(flavor)
-    name, digest = (lock.base.name, lock.base.lock) if lock.base else (name, lock.digest)
+    """Return the labels of the shared layers. An image with additions then gives its own `identity`."""
+    digest = lock.digest
+    if lock.base:
+        name = lock.base.name
+        digest = lock.base.lock
+    stack = lock.stack
+    tensorrt = lock.tensorrt(flavor)
     own = {
         "name": name,
         "flavor": flavor,
@@ -20,9 +28,9 @@ def labels(name: str, lock: Lock, flavor: Flavor) -> dict[str, str]:
         "python": series(lock.python.version),
         "cuda": stack.cuda,
         "cudnn": stack.cudnn,
-        "cudnn.built-for": stack.cudnn_built_for or "none",
-        "tensorrt": tensorrt.version if tensorrt else "none",
-        "ptxas": stack.flavor(flavor).ptxas or "none",
+        "cudnn.built-for": stack.cudnn_built_for or ABSENT,
+        "tensorrt": tensorrt.version if tensorrt else ABSENT,
+        "ptxas": stack.flavor(flavor).ptxas or ABSENT,
         **{f"library.{stem.lower()}": version for stem, version in stack.reports.items()},
     }
     return {
@@ -34,8 +42,13 @@ def labels(name: str, lock: Lock, flavor: Flavor) -> dict[str, str]:
 
 
 def identity(name: str, digest: str) -> dict[str, str]:
-    described = {"org.opencontainers.image.title": name, "org.opencontainers.image.version": _short(digest)}
-    return described | {"builder.name": name, "builder.lock": digest}
+    """Return the labels that tell an image from the one whose layers it shares."""
+    return {
+        "org.opencontainers.image.title": name,
+        "org.opencontainers.image.version": _short(digest),
+        "builder.name": name,
+        "builder.lock": digest,
+    }
 
 
 def _short(digest: str) -> str:
@@ -49,17 +62,21 @@ class ImageLabels:
     labels: Mapping[str, str]
 
     def get(self, key: str) -> str | None:
+        """Return the value of the label builder.KEY."""
         value = self.labels.get(f"builder.{key}")
-        return value if self.ours and value != "none" else None
+        if not self.ours or value == ABSENT:
+            return None
+        return value
 
     def library(self, stem: str) -> str | None:
-        whole = {"libcudnn": "cudnn", "libnvinfer": "tensorrt"}
-        return self.get(whole.get(stem, f"library.{stem.lower()}"))
+        """Return the pinned version of a library such as libcublas."""
+        return self.get(LIBRARIES_WITH_OWN_LABEL.get(stem, f"library.{stem.lower()}"))
 
     def of_framework(self, key: str) -> "ImageLabels":
-        """They promise nothing for a framework that was added afterwards."""
+        """Return the labels that hold for a framework, which are none if it was added afterwards."""
         return self if self.get(f"framework.{key}") else ImageLabels({})
 
     @property
     def ours(self) -> bool:
+        """Whether builder made the image."""
         return bool(self.labels.get("builder.lock"))

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Annotated, TypeVar
 
 from pydantic import Field, ValidationError
+from pydantic_core import ErrorDetails
 
 from builder.catalog.choices import Flavor, Variant
 from builder.catalog.spec import Spec
 from builder.catalog.stack import AptPackage, CondaPackage, NvidiaTensorRT, PortableTensorRT, Stack, Wheel
 from builder.needs.needs import Needs
 from builder.support.errors import BadInput
-from builder.support.fields import Format, Frozen, Numbers, Word
+from builder.support.fields import Format, Frozen, Numbers, Word, is_later_format
 from builder.support.files import read_text
 
 
@@ -31,6 +32,8 @@ class ParentImage(Frozen):
 
 
 class Added(Frozen):
+    """The pins of the Python packages that a spec adds."""
+
     requested: tuple[str, ...]
     """What the spec and its requirements file asked for."""
     as_of: date | None = None
@@ -41,7 +44,7 @@ class Added(Frozen):
 
 
 class Devel(Frozen):
-    """A flavor that has no nvcc for this CUDA has None."""
+    """The compilers of the devel variant. A flavor that has no nvcc for this CUDA has None."""
 
     nvidia: tuple[AptPackage, ...] | None
     portable: tuple[CondaPackage | Wheel, ...] | None
@@ -68,8 +71,10 @@ class Lock(Frozen):
 
     @property
     def installed_wheels(self) -> tuple[Wheel, ...]:
-        later = (*(self.added.wheels if self.added else ()), *self.jupyter)
-        return tuple({wheel.name: wheel for wheel in (*self.wheels, *later)}.values())
+        """The wheels in the finished image, where one of a later layer replaces one of the same name."""
+        added = self.added.wheels if self.added else ()
+        by_name = {wheel.name: wheel for wheel in (*self.wheels, *added, *self.jupyter)}
+        return tuple(by_name.values())
 
     @property
     def title(self) -> str:
@@ -77,7 +82,7 @@ class Lock(Frozen):
 
     @property
     def digest(self) -> str:
-        """Defaults are left out, so that a field added to the format changes no digest."""
+        """The hash of the content. Defaults are left out, so that a field added to the format changes no digest."""
         canonical = json.dumps(self.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
         return f"sha256:{hashlib.sha256(canonical.encode()).hexdigest()}"
 
@@ -93,12 +98,19 @@ def dump(value: Lock | Python) -> str:
 
 
 def load(path: Path, model: type[Stored]) -> Stored:
+    """Return a stored lock or report."""
     try:
-        return model.model_validate_json(read_text(path))
+        return model.model_validate_json(read_text(path, code="damaged-file"))
     except ValidationError as invalid:
-        errors = invalid.errors()
-        if any(error["loc"] == ("format",) and error["type"] == "literal_error" for error in errors):
-            raise BadInput(f"{path} has a format that this builder does not know", "Upgrade builder.") from None
-        cause = ": ".join(filter(None, [".".join(map(str, errors[0]["loc"])), errors[0]["msg"]]))
-        remedy = "Restore it from version control, or delete it to have it made again."
-        raise BadInput(f"{path} is damaged", remedy, details=[cause]) from None
+        raise _unloadable(path, invalid.errors()) from None
+
+
+def _unloadable(path: Path, errors: list[ErrorDetails]) -> BadInput:
+    if any(is_later_format(error) for error in errors):
+        summary = f"{path} has a format that this builder does not know"
+        return BadInput(summary, "Upgrade builder.", code="unknown-format")
+    first = errors[0]
+    key = ".".join(str(part) for part in first["loc"])
+    cause = f"{key}: {first['msg']}" if key else first["msg"]
+    fix = "Restore it from version control, or delete it to have it made again."
+    return BadInput(f"{path} is damaged", fix, details=[cause], code="damaged-file")

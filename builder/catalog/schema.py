@@ -1,4 +1,4 @@
-"""python -m builder.catalog.schema >docs/image.schema.json"""
+"""The JSON Schema of a spec, for editors: python -m builder.catalog.schema >docs/image.schema.json"""
 
 import json
 from typing import Any
@@ -7,7 +7,8 @@ from builder.catalog.spec import Spec
 from builder.needs.frameworks import FRAMEWORKS
 
 # builder reads every value as text, but an editor takes 3.9 for a number and true for a boolean.
-SCALAR = ["string", "number", "boolean"]
+# A list of one may be written as that one.
+WRITTEN_TYPES = {"string": ["string", "number", "boolean"], "array": ["array", "string"]}
 
 
 def schema() -> dict[str, Any]:
@@ -26,14 +27,15 @@ def schema() -> dict[str, Any]:
 
 
 def _as_written(part: Any) -> Any:
+    """Return a part of pydantic's schema with the types that a person may write, and without titles and defaults."""
     if isinstance(part, list):
         return [_as_written(each) for each in part]
     if not isinstance(part, dict):
         return part
     written = {key: _as_written(value) for key, value in part.items() if key not in ("title", "default")}
-    # A list of one may be written as that one.
-    types = {"string": SCALAR, "array": ["array", "string"]}
-    return written | ({"type": types.get(part["type"], part["type"])} if "type" in part else {})
+    if "type" in part:
+        written["type"] = WRITTEN_TYPES.get(part["type"], part["type"])
+    return written
 
 
 if __name__ == "__main__":

@@ -12,35 +12,37 @@ from builder.needs.frameworks import FRAMEWORKS
 from builder.support.fields import Format, Frozen, Numbers, Word
 
 
-def _framework(key: str) -> str:
+def _check_framework(key: str) -> str:
     if key not in FRAMEWORKS:
         raise ValueError(f"unknown framework {key[:60]!r}; builder knows {', '.join(FRAMEWORKS)}")
     return key
 
 
 def _exact_version(text: str) -> str:
+    """Return the version in its normal form."""
     try:
         return str(Version(text[:64].removeprefix("==")))
     except InvalidVersion:
         raise ValueError(f"{text[:60]!r} is not an exact version") from None
 
 
-def _day(value: object) -> object:
+def _check_day(value: object) -> object:
     # pydantic would read a bare number as seconds since 1970.
     if isinstance(value, str) and not re.fullmatch(r"\d{4}-\d\d-\d\d", value):
         raise ValueError(f"{value[:60]!r} is not a date")
     return value
 
 
+FrameworkKey = Annotated[str, AfterValidator(_check_framework)]
+ExactVersion = Annotated[str, AfterValidator(_exact_version)]
+
+
 class BaseSpec(Frozen):
     """The keys that choose the base. A field's description is the remedy that an error gives for it."""
 
     format: Format = Field(1, description="This builder reads `format: 1`. A later format needs a newer builder.")
-    frameworks: dict[Annotated[str, AfterValidator(_framework)], Annotated[str, AfterValidator(_exact_version)]] = (
-        Field(
-            min_length=1,
-            description="Write `frameworks:` and, indented below it, `tensorflow: 2.8.4` or the like.",
-        )
+    frameworks: dict[FrameworkKey, ExactVersion] = Field(
+        min_length=1, description="Write `frameworks:` and, indented below it, `tensorflow: 2.8.4` or the like."
     )
     python: str | None = Field(
         None,
@@ -50,7 +52,9 @@ class BaseSpec(Frozen):
     cuda: Numbers | None = Field(None, description='Write it as `cuda: "11.2"`, or remove it: the wheel decides.')
     cudnn: Numbers | None = Field(None, description='Write it as `cudnn: "8.1"`, or remove it: the wheel decides.')
     tensorrt: bool = Field(True, description="Write true or false. The wheel decides the version.")
-    as_of: Annotated[date | None, BeforeValidator(_day)] = Field(None, description="Write it as `as_of: 2022-12-31`.")
+    as_of: Annotated[date | None, BeforeValidator(_check_day)] = Field(
+        None, description="Write it as `as_of: 2022-12-31`."
+    )
 
 
 class Spec(Additions, BaseSpec):
@@ -62,5 +66,5 @@ class Spec(Additions, BaseSpec):
 
     @property
     def base(self) -> "Spec":
-        """Without what it adds."""
+        """The spec without its additions."""
         return Spec(**{name: getattr(self, name) for name in BaseSpec.model_fields})

@@ -86,7 +86,8 @@ class Nvidia(Frozen):
 
     @property
     def all_packages(self) -> tuple[AptPackage, ...]:
-        return (*self.packages, *self.compiler, *(self.tensorrt.packages if self.tensorrt else ()))
+        tensorrt = self.tensorrt.packages if self.tensorrt else ()
+        return (*self.packages, *self.compiler, *tensorrt)
 
 
 class PortableTensorRT(Frozen):
@@ -104,7 +105,8 @@ class Portable(Frozen):
 
     @property
     def all_packages(self) -> tuple[CondaPackage | Wheel, ...]:
-        return (*self.packages, *(self.tensorrt.packages if self.tensorrt else ()))
+        tensorrt = self.tensorrt.packages if self.tensorrt else ()
+        return (*self.packages, *tensorrt)
 
 
 class Stack(Frozen):
@@ -114,6 +116,7 @@ class Stack(Frozen):
     cudnn_built_for: Numbers | None = None
     driver: Numbers
     reports: dict[Word, Numbers]
+    """The version that each library gives for itself once it is loaded."""
     nvidia: Nvidia
     portable: Portable
     in_wheels: bool = False
@@ -136,11 +139,12 @@ class _Bases(Frozen):
 
 @cache
 def bases() -> dict[str, Nvidia]:
-    """By CUDA series, for wheels that bring their own libraries."""
+    """Return the nvidia flavor's bases by CUDA series, for wheels that bring their own libraries."""
     return Document.read(BASES).parse(_Bases).bases
 
 
 @cache
 def stacks() -> list[Stack]:
+    """Return every stack, from the oldest CUDA and cuDNN to the newest."""
     found = [Document.read(path).parse(Stack) for path in STACKS.glob("*.yaml")]
     return sorted(found, key=lambda stack: (release(stack.cuda), release(stack.cudnn)))

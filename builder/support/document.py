@@ -11,17 +11,19 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from builder.support.errors import BadInput
+from builder.support.fields import is_later_format
 from builder.support.files import read_text
 from builder.support.secrets import without_secrets
+from builder.support.typography import NO_BREAK_SPACE, straighten, with_plain_spaces, with_values_as_typed
 
 MAX_DEPTH = 10
 MAX_VALUES = 10_000
-# Text copied from a web page has no-break spaces and curly quotes, which YAML takes for letters.
-TYPOGRAPHY = str.maketrans("\xa0\u201c\u201d\u2018\u2019", " \"\"''")
-# Below these keys of a spec, names keep their case and values their spaces.
-FREE_TEXT = ("env", "labels", "copy")
+LONGEST_QUOTED_LINE = 100
+# Below these keys of a spec, names keep their case and values the spaces around them.
+FREE_MAPPINGS = ("env", "labels", "copy")
 
 Key = tuple[str | int, ...]
+"""The way to a value, as in ("pip", 0)."""
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -33,94 +35,150 @@ class Document:
     text: str
     fold_case: bool = False
     _lines: dict[Key, int] = field(default_factory=dict)
+    """The line of each key, counted from 0."""
 
     @classmethod
     def read(cls, path: Path, fold_case: bool = False) -> "Document":
-        lines = read_text(path).translate(TYPOGRAPHY).split("\n")
-        return cls(path, "\n".join(line.rstrip() for line in lines), fold_case)
-
-    def parse(self, model: type[Model], prepare: Callable[[Any], Any] = lambda data: data) -> Model:
-        data = prepare(self.data())
-        try:
-            return model.model_validate(data)
-        except ValidationError as invalid:
-            # A misspelt key also makes the right one missing; the spelling is the cause.
-            error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
-            raise self.error(error["loc"], *_explain(error, model)) from None
-
-    def error(self, key: Key, summary: str, remedy: str) -> BadInput:
-        return self._error_at(self._line_of(key), summary, remedy)
-
-    def place(self, key: Key) -> str:
-        return f"{self.path}:{(self._line_of(key) or 0) + 1}"
-
-    def _line_of(self, key: Key) -> int | None:
-        while key and key not in self._lines:
-            key = key[:-1]
-        return self._lines.get(key)
-
-    def _error_at(self, index: int | None, summary: str, remedy: str) -> BadInput:
-        if index is None:
-            return BadInput(summary, remedy, where=str(self.path))
-        line = "".join(self.text.split("\n")[index : index + 1]).strip()
-        line = without_secrets(line)[:100]
-        return BadInput(summary, remedy, where=f"{self.path}:{index + 1}  {line if line.isprintable() else repr(line)}")
+        return cls(path, read_text(path, code="bad-spec"), fold_case)
 
     def data(self) -> Any:
+        """Return the content as dicts, lists and texts."""
         try:
-            self._refuse_excess()
-            root = yaml.compose(self.text, yaml.BaseLoader)
+            root = self._compose()
         except yaml.MarkedYAMLError as error:
-            mark = error.problem_mark
-            remedy = "Write `key: value`, indent with spaces, and close every quote and bracket."
-            raise self._error_at(mark.line if mark else None, f"not YAML: {error.problem}", remedy) from None
+            line = error.problem_mark.line if error.problem_mark else None
+            fix = "Write `key: value`, indent with spaces, and close every quote and bracket."
+            raise self._error_at(line, f"not YAML: {error.problem}", fix) from None
         except yaml.YAMLError:
             raise self._error_at(None, "not YAML: it holds control characters", "Save it as plain text.") from None
         return self._value(root, ()) if root else {}
 
-    def _refuse_excess(self) -> None:
+    def parse(self, model: type[Model], prepare: Callable[[Any], Any] = lambda data: data) -> Model:
+        """Return the content as a model, once `prepare` has added to it."""
+        data = prepare(self.data())
+        try:
+            return model.model_validate(data)
+        except ValidationError as invalid:
+            cause = _root_cause(invalid.errors())
+            summary, fix = _explain(cause, model)
+            code = "unknown-format" if is_later_format(cause) else "bad-spec"
+            raise self._error_at(self._line_of(cause["loc"]), summary, fix, code) from None
+
+    def error(self, key: Key, summary: str, remedy: str) -> BadInput:
+        """Return an error that points at the key's line."""
+        return self._error_at(self._line_of(key), summary, remedy)
+
+    def place(self, key: Key) -> str:
+        """Return where the key is, as FILE:LINE."""
+        line = self._line_of(key) or 0
+        return f"{self.path}:{line + 1}"
+
+    def _line_of(self, key: Key) -> int | None:
+        """Return the line of the key, or else of the nearest key above it that the file has."""
+        while key and key not in self._lines:
+            key = key[:-1]
+        return self._lines.get(key)
+
+    def _error_at(self, line: int | None, summary: str, fix: str, code: str = "bad-spec") -> BadInput:
+        if line is None:
+            return BadInput(summary, fix, where=self.path, code=code)
+        return BadInput(summary, fix, where=f"{self.path}:{line + 1}  {self._quote(line)}", code=code)
+
+    def _quote(self, line: int) -> str:
+        lines = self.text.split("\n")
+        if line >= len(lines):
+            return ""
+        text = lines[line].replace(NO_BREAK_SPACE, " ").strip()
+        text = without_secrets(text)[:LONGEST_QUOTED_LINE]
+        return text if text.isprintable() else repr(text)
+
+    def _compose(self) -> yaml.Node | None:
+        """Return the tree of nodes. A first reading finds the values, within which a no-break space is no layout."""
+        typed = straighten(self.text)
+        spaced = with_plain_spaces(typed)
+        text = with_values_as_typed(spaced, typed, self._find_scalars(spaced))
+        root: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
+        return root
+
+    def _find_scalars(self, text: str) -> list[slice]:
+        """Return where each scalar lies in the text. Refuse what would take too long to load."""
+        scalars = []
         depth = 0
-        for count, event in enumerate(yaml.parse(self.text, yaml.BaseLoader)):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        for count, event in enumerate(yaml.parse(text, yaml.BaseLoader)):
             line = event.start_mark.line if event.start_mark else None
-            if isinstance(event, yaml.AliasEvent):
+            if isinstance(event, yaml.ScalarEvent) and event.start_mark and event.end_mark:
+                scalars.append(slice(event.start_mark.index, event.end_mark.index))
+            elif isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
+            elif isinstance(event, yaml.AliasEvent):
                 raise self._error_at(line, "YAML aliases are not supported", "Write the value out.")
             if depth > MAX_DEPTH or count > MAX_VALUES:
                 summary = f"past the limit of {MAX_DEPTH} levels or {MAX_VALUES} values"
                 raise self._error_at(line, summary, "Check that this is the right file.")
+        return scalars
 
     def _value(self, node: yaml.Node, key: Key) -> Any:
         self._lines.setdefault(key, node.start_mark.line)
-        is_free = any(key[:1] == (name,) for name in FREE_TEXT)
         if isinstance(node, yaml.ScalarNode):
-            return node.value if is_free else node.value.strip()
+            return node.value if _is_in_free_mapping(key) else node.value.strip(" \t\r\n")
         if isinstance(node, yaml.SequenceNode):
             return [self._value(item, (*key, index)) for index, item in enumerate(node.value)]
+        return self._mapping(node, key)
+
+    def _mapping(self, node: yaml.Node, key: Key) -> dict[str, Any]:
+        is_free = _is_in_free_mapping(key)
         mapping = {}
         for name_node, value_node in node.value:
             name = str(name_node.value).strip()
-            name = name.lower() if self.fold_case and not is_free else name
+            if self.fold_case and not is_free:
+                name = name.lower()
+            line = name_node.start_mark.line
             if name in mapping:
-                raise self._error_at(name_node.start_mark.line, f"{name} is given twice", "Keep one of them.")
-            self._lines[(*key, name)] = name_node.start_mark.line
+                raise self._error_at(line, f"{name} is given twice", "Keep one of them.")
+            self._lines[(*key, name)] = line
             mapping[name] = self._value(value_node, (*key, name))
+        if is_free:
+            return mapping
         # A key with nothing after it counts as not given.
-        return {name: value for name, value in mapping.items() if value != "" or is_free}
+        return {name: value for name, value in mapping.items() if value != ""}
+
+
+def _is_in_free_mapping(key: Key) -> bool:
+    return bool(key) and key[0] in FREE_MAPPINGS
+
+
+def _root_cause(errors: list[ErrorDetails]) -> ErrorDetails:
+    """Return the error that may have caused the others."""
+    # A later format may have other keys.
+    for error in errors:
+        if is_later_format(error):
+            return error
+    # A misspelt key also makes the right one missing.
+    for error in errors:
+        if error["type"] == "extra_forbidden":
+            return error
+    return errors[0]
 
 
 def _explain(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
+    """Return the summary and the fix for one of pydantic's errors."""
     key = [str(part) for part in error["loc"] if part != "[key]"]
-    fields = {each.alias or name: each for name, each in model.model_fields.items()}
-    known = list(fields)
+    fields = {info.alias or name: info for name, info in model.model_fields.items()}
+    known_keys = f"The keys are {', '.join(fields)}."
     if not key:
-        return "expected `key: value` lines", f"The keys are {', '.join(known)}."
+        return "expected `key: value` lines", known_keys
+    name = key[-1]
     if error["type"] == "extra_forbidden":
-        near = difflib.get_close_matches(key[-1], known, n=1)
-        remedy = f"Did you mean {near[0]}?" if near else f"Remove it. The keys are {', '.join(known)}."
-        return f"unknown key {key[-1][:60]!r}", remedy
-    remedy = fields[key[0]].description or f"{error['msg']}."
+        similar = difflib.get_close_matches(name, fields, n=1)
+        fix = f"Did you mean {similar[0]}?" if similar else f"Remove it. {known_keys}"
+        return f"unknown key {name[:60]!r}", fix
+    fix = fields[key[0]].description or f"{error['msg']}."
     if error["type"] == "missing":
-        return f"{key[-1]} is missing", remedy
+        return f"{name} is missing", fix
     if error["type"] == "value_error":
-        return str(error["ctx"]["error"]), remedy
-    return f"wrong value for {'.'.join(key)[:80]!r}".replace("'", ""), remedy
+        return str(error["ctx"]["error"]), fix
+    # repr escapes control characters.
+    dotted_key = repr(".".join(key)[:80]).replace("'", "")
+    return f"wrong value for {dotted_key}", fix

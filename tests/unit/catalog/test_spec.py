@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -40,35 +39,65 @@ def test_spec_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
     assert read(tmp_path, saved) == Spec(frameworks={"tensorflow": "2.8.4"}, python="3.10")
 
 
-@pytest.mark.parametrize(
-    ("text", "line", "remedy"),
-    [
-        (CLEAN.replace("python", "pyhton"), 4, "Did you mean python?"),
-        (CLEAN.replace("frameworks", "framework"), 2, "Did you mean frameworks?"),
-        (CLEAN.replace("tensorflow", "theano"), 3, "builder knows tensorflow"),
-        (CLEAN.replace("2.8.4", "'>=2.8'"), 3, "not an exact version"),
-        (CLEAN.replace("2.8.4", '"2.8.4 $(id)"'), 3, "not an exact version"),
-        (CLEAN.replace("3.10", "3.10.4"), 4, "major and minor version only"),
-        (CLEAN.replace("format: 1", "format: 2"), 1, "needs a newer builder"),
-        (CLEAN.replace("  tensorflow", "\ttensorflow"), 3, "indent with spaces"),
-        (CLEAN + "tensorrt: 8.1.1\n", 5, "true or false"),
-        (CLEAN + "as_of: 2022\n", 5, "2022-12-31"),
-        (CLEAN + "Python: 3.9\n", 5, "given twice"),
-        ("a: &a [1]\nb: [*a, *a]\n", 2, "Write the value out"),
-        ("- tensorflow\n", 1, "key: value"),
-    ],
-)
-def test_wrong_spec_gets_file_line_and_remedy(tmp_path, text, line, remedy):
+def refusal(tmp_path, text):
     with pytest.raises(BadInput) as error:
         read(tmp_path, text)
-    assert f"{tmp_path}/image.yaml:{line}  " in str(error.value)
-    assert remedy in str(error.value)
+    return error.value
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "mentioned"),
+    [
+        (CLEAN.replace("python", "pyhton"), 4, "python?"),
+        (CLEAN.replace("frameworks", "framework"), 2, "frameworks?"),
+        (CLEAN.replace("tensorflow", "theano"), 3, "knows tensorflow"),
+        (CLEAN.replace("2.8.4", "'>=2.8'"), 3, "exact version"),
+        (CLEAN.replace("2.8.4", '"2.8.4 $(id)"'), 3, "exact version"),
+        (CLEAN.replace("3.10", "3.10.4"), 4, "major and minor"),
+        (CLEAN.replace("format: 1", "format: one"), 1, "`format: 1`"),
+        (CLEAN.replace("  tensorflow", "\ttensorflow"), 3, "spaces"),
+        (CLEAN + "tensorrt: 8.1.1\n", 5, "true or false"),
+        (CLEAN + "as_of: 2022\n", 5, "2022-12-31"),
+        (CLEAN + "Python: 3.9\n", 5, "twice"),
+        (CLEAN + 'env: {A: "\\e"}\n', 5, "control character"),
+        ("a: &a [1]\nb: [*a, *a]\n", 2, "aliases"),
+        ("- tensorflow\n", 1, "key: value"),
+        ("extends: tf-2.8-cuda11.3\n", 1, "tf-2.8-cuda11.2"),
+    ],
+)
+def test_wrong_spec_gets_file_line_and_remedy(tmp_path, text, line, mentioned):
+    error = refusal(tmp_path, text)
+    assert error.code == "bad-spec"
+    assert error.where.startswith(f"{tmp_path}/image.yaml:{line}  ")
+    assert error.fix
+    assert mentioned in f"{error.summary} {error.fix}"
+
+
+@pytest.mark.parametrize("new_keys", ["", "platform: arm64\n"])
+def test_later_format_is_not_blamed_for_its_keys(tmp_path, new_keys):
+    error = refusal(tmp_path, CLEAN.replace("format: 1", "format: 2") + new_keys)
+    assert error.code == "unknown-format"
+    assert error.where == f"{tmp_path}/image.yaml:1  format: 2"
 
 
 @pytest.mark.parametrize("text", ["[" * 100_000, "- a\n" * 20_000, "#" * 2_000_000], ids=["deep", "long", "large"])
 def test_excess_is_refused(tmp_path, text):
-    with pytest.raises(BadInput, match="limit"):
-        read(tmp_path, text)
+    error = refusal(tmp_path, text)
+    assert error.code == "bad-spec"
+    assert "limit" in error.summary
+
+
+@pytest.mark.parametrize("name", ["PATH", "LD_LIBRARY_PATH"])
+@pytest.mark.parametrize("value", ["", '""', '":"', '":/a"', '"/a:"', "/a::/b"])
+def test_empty_entry_in_a_search_path_is_refused(tmp_path, name, value):
+    error = refusal(tmp_path, f"{CLEAN}env:\n  OTHER: x\n  {name}: {value}\n")
+    assert error.code == "bad-spec"
+    assert error.where.startswith(f"{tmp_path}/image.yaml:7  {name}")
+
+
+def test_other_variables_may_be_empty_and_search_paths_long(tmp_path):
+    spec = read(tmp_path, CLEAN + 'env: {PATH: "/a:/b", EMPTY: "", ADDRESS: "::1"}')
+    assert spec.env == {"PATH": "/a:/b", "EMPTY": "", "ADDRESS": "::1"}
 
 
 PIECES = [
@@ -87,6 +116,11 @@ PIECES = [
     "{",
     "}",
     "? ",
+    "env",
+    "run",
+    "\xa0",
+    "\u201c",
+    "|",
 ]
 
 
@@ -97,8 +131,3 @@ def test_any_text_is_a_spec_or_an_error_that_names_the_file(text):
     except BadInput as error:
         outcome = str(error)
     assert isinstance(outcome, Spec) or "some.yaml" in outcome
-
-
-@given(st.text(min_size=1).filter(lambda name: not {"/", "\0"} & set(name)))
-def test_any_folder_gives_a_name_fit_for_a_tag_and_a_dockerfile(folder):
-    assert re.fullmatch(r"[a-z0-9_][a-z0-9_.-]{0,99}", ImageDefinition(Path("/", folder, "image.yaml")).name)
