@@ -45,7 +45,8 @@ def test_download_that_is_cut_short_is_resumed(download):
         if attempt == 1:
             cut_short(handler)
         else:
-            handler.reply(206, DATA[int(handler.headers["Range"][6:-1]) :])
+            start = int(handler.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+            handler.reply(206, DATA[start:])
 
     assert download(answer) == DATA
 
@@ -61,7 +62,13 @@ def test_download_that_stalls_is_tried_again(download):
 
 
 def test_download_starts_again_where_the_server_takes_no_ranges(download):
-    assert download(lambda handler, attempt: cut_short(handler) if attempt < 3 else handler.reply(200, DATA)) == DATA
+    def answer(handler, attempt):
+        if attempt < 3:
+            cut_short(handler)
+        else:
+            handler.reply(200, DATA)
+
+    assert download(answer) == DATA
 
 
 def test_network_that_keeps_dropping_is_not_taken_for_a_wrong_hash(download):
