@@ -1,6 +1,5 @@
 """Reads text as people really save it, and writes it so that a crash loses nothing."""
 
-import codecs
 import math
 import os
 import shutil
@@ -52,17 +51,6 @@ def _as_text(data: bytes) -> str | None:
     for encoding in NARROW_ENCODINGS:
         if any(encoding in reading.could_be_from_charset for reading in readings):
             return data.decode(encoding)
-    return None
-
-
-def encoding_of(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, where the first bytes show it."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data[:2]:
-        return "utf-16-le" if data[0] else "utf-16-be"
     return None
 
 
