@@ -8,7 +8,8 @@ from builder.cli import hardware, options
 from builder.cli.needs_table import needs_rows
 from builder.cli.output import print_json, print_table, say
 from builder.gpus.cards import Capability, written
-from builder.gpus.fit import Fit, generations
+from builder.gpus.fit import Fit
+from builder.gpus.support import generations
 from builder.needs.nvidia_wheels import component
 from builder.workflows.show import show
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from builder.diagnose.causes import Finding, causes
 from builder.diagnose.rules import Seen, Sighting
 from builder.gpus.cards import Capability, capability_of, written
-from builder.gpus.fit import first_cuda_for
+from builder.gpus.support import first_cuda_for
 from builder.support.errors import BadInput
 
 # Where a log does not say what the build has: what current builds have dropped, and what they may not have yet.

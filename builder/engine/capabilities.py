@@ -4,16 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from builder.catalog.choices import Store
+from builder.host.loopback import is_loopback
 
 FIRST_PODMAN_WITH_CDI_REQUESTS = (5, 4)
 FIRST_DOCKER_WITH_CDI_FOR_GPUS = (29, 2)
 FIRST_ROOTLESS_DOCKER_ON_THE_HOSTS_NETWORK = (29, 5)
 
 CONTAINERD_STATUS = ["driver-type", "io.containerd.snapshotter.v1"]
-# The SDK's names for a socket and a named pipe, and TCP on loopback.
-LOCAL_URL = r"http\+docker://local|https?://(localhost|127\.)"
+# How the SDK's addresses begin for a socket and for a named pipe.
+LOCAL_SOCKET = "http+docker://local"
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Capabilities:
             store=_store(is_podman, info),
             kernel=info.get("KernelVersion", ""),
             runtimes=tuple(info.get("Runtimes") or ()),
-            is_remote=not re.match(LOCAL_URL, base_url),
+            is_remote=not (base_url.startswith(LOCAL_SOCKET) or is_loopback(urlsplit(base_url).netloc)),
             is_rootless="name=rootless" in security,
             is_desktop="Docker Desktop" in info.get("OperatingSystem", ""),
             is_snap="/snap/" in info.get("DockerRootDir", ""),

@@ -1,10 +1,10 @@
 """Finds a network on which a build's containers reach the package servers."""
 
-import re
 from pathlib import Path
 
 from builder.engine.api import Api
 from builder.engine.container import CannotStart, start
+from builder.host.loopback import is_loopback
 from builder.host.network import NetworkSettings
 from builder.support.errors import BadInput, Unavailable
 from builder.support.secrets import without_login
@@ -12,7 +12,6 @@ from builder.support.secrets import without_login
 REACH = Path(__file__).with_name("reach.sh")
 # What reach.sh takes for the base's own archive.
 OWN_ARCHIVE = "apt"
-LOOPBACK = r"(localhost|127\.[\d.]+|\[::1\]):\d+"
 BUILT_IN_NETWORKS = ("default", "host")
 
 
@@ -30,7 +29,7 @@ def needs_host_network(api: Api, debian_image: str, settings: NetworkSettings) -
     if not missed_by_default:
         return False
     missed_from_host = _unreachable(api, debian_image, settings, "host")
-    on_loopback = [server for server in missed_from_host if re.fullmatch(LOOPBACK, server)]
+    on_loopback = [server for server in missed_from_host if is_loopback(server)]
     if on_loopback and engine.why_loopback_is_closed:
         remedy = "Have that proxy or mirror listen on an address that containers reach, and name it by that address."
         raise Unavailable(f"a build cannot reach {on_loopback[0]}", remedy, details=[engine.why_loopback_is_closed])

@@ -11,17 +11,13 @@ from builder.gpus.software import Software
 from builder.gpus.support import (
     Product,
     cudnn_serves_later_gpus,
-    first_cuda_for,
     first_driver_for,
     first_release_for,
-    generations,
     newest_gpu_for,
     oldest_gpu_for,
 )
 from builder.needs.needs import Needs
 from builder.support.versions import agree, release
-
-__all__ = ["Fit", "Software", "failing_features", "first_cuda_for", "fit_of", "generations"]
 
 Runs = Literal["natively", "after compiling", "no", "unknown"]
 WORST_FIRST = ("no", "unknown", "after compiling", "natively")

@@ -9,7 +9,6 @@ from builder.lock.pylock import Solution
 from builder.lock.python import temporary_python
 from builder.lock.release import by_version, first_upload
 from builder.lock.uv_compile import ResolveRequest, Unsatisfiable, compile_with_uv
-from builder.lock.wheel_platform import Platform as Platform
 
 
 def resolve_wheels(request: ResolveRequest, network: NetworkSettings) -> Solution:

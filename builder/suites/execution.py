@@ -3,8 +3,9 @@
 from builder.gpus.cards import capability_of
 from builder.gpus.cuda import CudaStart, Device
 from builder.gpus.drivers import lowest_driver
-from builder.gpus.fit import Software, failing_features, fit_of
+from builder.gpus.fit import failing_features, fit_of
 from builder.gpus.nvml import DriverInfo
+from builder.gpus.software import Software
 from builder.needs.libraries import Library, cudnn_of
 from builder.suites.package import PackageUnderTest
 from builder.suites.probing import Prober

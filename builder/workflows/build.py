@@ -14,8 +14,8 @@ from builder.engine.steps import BuildRequest
 from builder.host.certificates import public_roots
 from builder.host.logs import open_progress
 from builder.host.network import NetworkSettings
-from builder.render.context import SCRIPTS_IN_CONTEXT, Context, context
-from builder.render.dockerfile import NEWLINE_ARGUMENT
+from builder.render.context import SCRIPTS_IN_CONTEXT, BuildContext, context
+from builder.render.filters import NEWLINE_ARGUMENT
 from builder.support.errors import BuilderError, Unavailable
 from builder.support.progress import Progress
 from builder.workflows import Say, records
@@ -107,7 +107,7 @@ class _Build:
             self.progress.end("Every layer", "cached")
         return earlier
 
-    def _new_image(self, files: Context, bases: ChosenBases) -> LocalImage:
+    def _new_image(self, files: BuildContext, bases: ChosenBases) -> LocalImage:
         if self._has_https_apt_mirror():
             # Debian's base trusts no CA until apt has fetched ca-certificates.
             files = files | {f"{SCRIPTS_IN_CONTEXT}/public-roots.pem": public_roots()}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.catalog.lock import Lock
-from builder.render.context import Context
+from builder.render.context import BuildContext
 
 # Raise this whenever a verdict can change. A digest of the source would make every refactoring cost a sweep.
 SUITES_REVISION = 2
@@ -40,13 +40,13 @@ class Fingerprint:
     suites: int = SUITES_REVISION
 
     @classmethod
-    def of(cls, lock: Lock, context: Context, bases: Sequence[str] = ()) -> "Fingerprint":
+    def of(cls, lock: Lock, context: BuildContext, bases: Sequence[str] = ()) -> "Fingerprint":
         return cls(lock.digest, recipe_digest(context), tuple(bases))
 
     @classmethod
-    def without_copied_files(cls, lock: Lock, context: Context, bases: Sequence[str] = ()) -> "Fingerprint":
+    def without_copied_files(cls, lock: Lock, context: BuildContext, bases: Sequence[str] = ()) -> "Fingerprint":
         """Leave out the files that the spec copies. They may be large, and the engine's cache judges them."""
-        texts: Context = {name: content for name, content in context.items() if isinstance(content, str)}
+        texts: BuildContext = {name: content for name, content in context.items() if isinstance(content, str)}
         return cls.of(lock, texts, bases)
 
     def changes_since(self, earlier: "Fingerprint") -> list[str]:
@@ -65,7 +65,7 @@ class Fingerprint:
         return hashlib.sha256("".join([self.recipe, *self.bases]).encode()).hexdigest()
 
 
-def recipe_digest(context: Context) -> str:
+def recipe_digest(context: BuildContext) -> str:
     files = json.dumps(context, sort_keys=True, default=_digest_of_file)
     return f"sha256:{hashlib.sha256(files.encode()).hexdigest()}"
 

@@ -46,7 +46,7 @@ def published_jobs(folder: Path) -> list[Job]:
     jobs = []
     for path in sorted(folder.glob("*.pushed.json")):
         try:
-            record = json.loads(read_text(path))
+            record = json.loads(read_text(path, "damaged-file"))
             jobs.append({key: str(record[key]) for key in ("name", "flavor", "repository", "digest")})
         except (ValueError, KeyError, TypeError, RecursionError):
             raise BadInput(f"{path} is not what `builder publish` writes", "Remove it.", code="damaged-file") from None

@@ -14,7 +14,7 @@ from builder.engine.launch import Client, Launch
 from builder.gpus.nvml import DriverInfo
 from builder.gpus.selection import Selection
 from builder.host.repository import find_registry
-from builder.render.dockerfile import WORKSPACE
+from builder.render.layers import WORKSPACE
 from builder.support.errors import StepFailed, Unavailable
 from builder.workflows import Say
 from builder.workflows.build import BuildOptions, build_image

@@ -8,7 +8,8 @@ from builder.catalog.glance import summary
 from builder.catalog.images import ImageDefinition, find_one
 from builder.catalog.lock import Lock
 from builder.gpus.cards import Capability
-from builder.gpus.fit import Fit, generations
+from builder.gpus.fit import Fit
+from builder.gpus.support import generations
 from builder.workflows import Say
 from builder.workflows.locks import locks_to_read
 

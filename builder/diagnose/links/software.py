@@ -8,8 +8,9 @@ from builder.catalog.report import Check, Report
 from builder.diagnose.causes import Finding, Severity, root_first
 from builder.diagnose.links.link import Link
 from builder.gpus.cards import capability_of
-from builder.gpus.fit import Software, fit_of
+from builder.gpus.fit import fit_of
 from builder.gpus.nvml import DriverInfo
+from builder.gpus.software import Software
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.versions import release
 

@@ -13,8 +13,8 @@ from builder.diagnose.links.link import Link
 from builder.diagnose.links.machine import Machine
 from builder.engine.container import CannotStart
 from builder.gpus.cards import capability_of
-from builder.gpus.fit import Software
 from builder.gpus.selection import Selection
+from builder.gpus.software import Software
 from builder.probes.toolkit import toolkit
 from builder.suites.execution import software_of, start_cuda
 from builder.suites.inspection import CheckOptions, Inspection, inspect

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import PurePosixPath
 
 from builder.project.dependencies import Dependencies
-from builder.render.dockerfile import WORKSPACE
+from builder.render.layers import WORKSPACE
 from builder.support.errors import BadInput
 from builder.workflows.init.alternatives import settle_alternatives
 from builder.workflows.init.dates import last_commit, locking_day, project_day

@@ -8,7 +8,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from builder.lock.wheels import Platform
+from builder.lock.wheel_platform import Platform
 from builder.project.dependencies import PYTHONS, Dependencies, holds
 from builder.support.errors import BadInput
 from builder.support.versions import release

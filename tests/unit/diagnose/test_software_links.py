@@ -4,8 +4,8 @@ import pytest
 
 from builder.catalog.images import find_one
 from builder.diagnose.links import software
-from builder.gpus.fit import Software
 from builder.gpus.nvml import DriverInfo, Gpu
+from builder.gpus.software import Software
 
 
 def software_of(name):

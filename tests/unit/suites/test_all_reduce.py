@@ -4,7 +4,7 @@ import pytest
 
 from builder.catalog.images import find_one
 from builder.gpus.cuda import Device
-from builder.gpus.fit import Software
+from builder.gpus.software import Software
 from builder.suites import execution
 
 TORCH = "torch-2.8-cuda12.8"
