@@ -31,7 +31,7 @@ def plugin(runs):
 
 
 def variables(runs):
-    """Those that have an option are with the options. test_surface.py tries BUILDER_CA_BUNDLE and the registry's mirror."""
+    """Say where each variable is at work. The rest are among the options, or in test_surface.py."""
     assert runs.builds
     carried = "\n".join(runs.build_arguments.values())
     workflows = "".join(path.read_text() for path in checkout(runs).glob(".github/workflows/*.yml"))
