@@ -7,16 +7,17 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import BinaryIO
 
-import charset_normalizer
+import chardet
+
+from builder.support.files import UTFS
 
 CHUNK = 1 << 20
 # Each chunk begins with this many characters of the one before, so that no message is lost at a seam.
 OVERLAP = 4000
 # A chunk ends with a whole line, if one ends within this many characters.
 LONGEST_UNFINISHED_LINE = 2000
-UTFS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-# Few, since the rest of a log may have been appended in another encoding. A multiple of 4, for UTF-32.
-BYTES_THAT_SHOW_THE_ENCODING = 32
+# Only a BOM is believed, since the rest of a log may have been appended in another encoding.
+LONGEST_BOM = 4
 # Lines kept around one that matters, since a message may run over several.
 CONTEXT = 6
 SHAPES_REMEMBERED = 100_000
@@ -123,10 +124,12 @@ def _lines_that_matter(lines: list[str], candidates: list[int]) -> list[str]:
 def _chunks(log: BinaryIO) -> Iterator[str]:
     """Yield the log as overlapping texts of about a megabyte."""
     data = log.read(CHUNK)
-    decoder = codecs.getincrementaldecoder(_encoding_of(data))(errors="replace")
+    detected = chardet.detect(data[:LONGEST_BOM], include_encodings=UTFS, no_match_encoding="utf-8")
+    # A log with control characters is "binary", and has no encoding.
+    decoder = codecs.getincrementaldecoder(detected["encoding"] or "utf-8")(errors="replace")
     overlap = ""
     while data:
-        # NULs are what is left of UTF-16 that was appended to a file in another encoding.
+        # NULs are what is left of UTF-16 with no BOM. Without them it reads as ASCII, in which all messages are.
         text = overlap + decoder.decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
         overlap = text[-OVERLAP:]
         data = log.read(CHUNK)
@@ -134,12 +137,3 @@ def _chunks(log: BinaryIO) -> Iterator[str]:
         if data and last_line_end != -1:
             text = text[:last_line_end]
         yield text
-
-
-def _encoding_of(data: bytes) -> str:
-    """Return the UTF that a log begins in. Where none fits, it is UTF-8 with stray bytes."""
-    match = charset_normalizer.from_bytes(data[:BYTES_THAT_SHOW_THE_ENCODING], cp_isolation=UTFS).best()
-    # Almost any bytes pass for Chinese in UTF-16, so without a BOM only a reading that gives ASCII is believed.
-    if match and (match.bom or str(match).isascii()):
-        return match.encoding
-    return "utf_8"

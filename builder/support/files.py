@@ -1,6 +1,5 @@
 """Reads text as people really save it, and writes it so that a crash loses nothing."""
 
-import math
 import os
 import shutil
 from collections.abc import Mapping
@@ -9,9 +8,9 @@ from pathlib import Path
 from builder.support.errors import BadInput
 
 MAX_BYTES = 1 << 20
-# Left to choose among all that it knows, the library misreads short files. The likeliest come first.
-NARROW_ENCODINGS = ["ascii", "utf_8", "cp1252"]
-WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+UTFS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+# Left to choose among all that it knows, the library would misread short files.
+ENCODINGS = [*UTFS, "cp1252"]
 
 
 def read_bytes(path: Path, code: str | None = None) -> bytes:
@@ -28,30 +27,14 @@ def read_bytes(path: Path, code: str | None = None) -> bytes:
 
 def read_text(path: Path, code: str | None = None) -> str:
     """Return the text of a small file, with line feeds for line ends. An error gets this `code`."""
-    text = _as_text(read_bytes(path, code))
-    if text is None:
-        raise BadInput(f"{path} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252", "Save it as UTF-8.", code=code)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _as_text(data: bytes) -> str | None:
     # Importing it would slow down `builder list`, which needs only `read_bytes`.
-    from charset_normalizer import from_bytes
+    import chardet
 
-    readings = from_bytes(
-        data,
-        cp_isolation=NARROW_ENCODINGS + WIDE_ENCODINGS,
-        threshold=math.inf,  # Else a text with many symbols is refused.
-        preemptive_behaviour=False,  # What a file says of its encoding may be out of date.
-    )
-    best = readings.best()
-    if best and (best.bom or b"\0" in data):
-        return str(best)
-    # With no zero byte it is not wide. The library ranks readings as prose, and would take the line `*` for UTF-16.
-    for encoding in NARROW_ENCODINGS:
-        if any(encoding in reading.could_be_from_charset for reading in readings):
-            return data.decode(encoding)
-    return None
+    data = read_bytes(path, code)
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    if not encoding:
+        raise BadInput(f"{path} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252", "Save it as UTF-8.", code=code)
+    return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_text(path: Path, text: str) -> None:

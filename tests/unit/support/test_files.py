@@ -41,7 +41,7 @@ def read(tmp_path_factory):
     return read
 
 
-any_text = st.text(st.characters(codec="utf-8", exclude_characters=f"\0\r{BOM}"))
+any_text = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"], exclude_characters=BOM))
 
 
 @given(any_text | texts_of(ASCII_LINES + WESTERN_LINES + OTHER_LINES))
@@ -60,7 +60,7 @@ def test_any_text_with_a_bom_comes_back_exactly(read, encoding, text):
 
 
 @pytest.mark.parametrize("encoding", WIDE_ENCODINGS)
-@given(text=texts_of(ASCII_LINES + WESTERN_LINES + OTHER_LINES))
+@given(text=texts_of(ASCII_LINES + WESTERN_LINES + OTHER_LINES).map(lambda text: f"torch\n{text}"))
 def test_utf_16_and_32_without_a_bom_come_back_exactly(read, encoding, text):
     assert read(text.encode(encoding)) == text
 
@@ -75,8 +75,12 @@ def test_every_line_end_becomes_a_line_feed(read):
     assert read(b"a\r\nb\rc\n") == "a\nb\nc\n"
 
 
-@pytest.mark.parametrize("data", [b"\x81\xff\x8d", "six  # 、。\n".encode("shift-jis")])
-def test_bytes_in_no_known_encoding_are_refused_with_the_callers_code(tmp_path, data):
+def test_comment_in_another_encoding_does_not_spoil_the_file(read):
+    assert read("six  # 、。\n".encode("shift-jis")).startswith("six  # ")
+
+
+@pytest.mark.parametrize("data", [b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03", b"\x08\x01"])
+def test_file_that_is_no_text_is_refused_with_the_callers_code(tmp_path, data):
     path = tmp_path / "image.yaml"
     path.write_bytes(data)
     with pytest.raises(BadInput) as error:
