@@ -58,7 +58,8 @@ def checks(runs):
 
 def causes(runs):
     # Some arise only on broken hardware. This page is written from the table that has them all.
-    page = (checkout(runs) / "docs/troubleshooting.md").read_text()
+    (path,) = checkout(runs).glob("docs/**/troubleshooting.md")
+    page = path.read_text()
     found = {"documented": re.findall(r"^## ([a-z-]+)$", page, re.MULTILINE)}
     for name, answer in runs.explanations.items():
         if any(finding["cause"] == name for finding in answer["findings"]):

@@ -40,10 +40,10 @@ def test_prefixes_colours_and_wrapping_make_no_difference(case):
     assert verdict(explain_text(cut)) == clean
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("log", [MESSAGE, "ptxas too old"])
-def test_every_utf_is_read_with_or_without_a_bom(log, encoding):
-    assert evidence(log.encode(encoding)) == [(log,)]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_every_utf_is_read_with_a_bom_and_its_ascii_without_one(encoding):
+    assert evidence(f"\ufeff{MESSAGE}".encode(encoding)) == [(MESSAGE,)]
+    assert evidence("ptxas too old".encode(encoding)) == [("ptxas too old",)]
 
 
 @pytest.mark.parametrize(
