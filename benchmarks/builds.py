@@ -31,7 +31,7 @@ client = docker.from_env(timeout=900)
 
 def used_bytes() -> int:
     with connect() as engine:
-        return engine.storage.used_bytes()
+        return engine.storage.usage().used_bytes
 
 
 @contextmanager

@@ -24,6 +24,15 @@ class ListedImage:
     labels: Mapping[str, str]
 
 
+@dataclass(frozen=True)
+class Usage:
+    own_cache_records: list[str]
+    """The ids of builder's steps in BuildKit's cache, in an order in which they can be removed."""
+    own_volumes: list[str]
+    used_bytes: int
+    """Of all layers and all of the cache."""
+
+
 class Storage:
     """Each `remove_` method raises InUse, and does nothing where the thing is already gone."""
 
@@ -42,21 +51,17 @@ class Storage:
         """Return the names of those whose builder, on this host, was killed outright."""
         return container.abandoned(self._api)
 
-    def own_cache_records(self) -> list[str]:
-        """Return the ids of builder's steps in BuildKit's cache, in an order in which they can be removed."""
-        return [record["ID"] for record in build_cache.own_records_on(self._api)]
-
-    def own_volumes(self) -> list[str]:
-        volumes = self._api.volumes().get("Volumes") or ()
-        return [volume["Name"] for volume in volumes if volume["Name"] == jit_cache.VOLUME]
-
-    def used_bytes(self) -> int:
-        """Return the size of all images and of the build cache, with what they share counted once."""
-        usage = self._api.df()
-        in_images = usage.get("LayersSize") or 0
-        records = usage.get("BuildCache") or []
-        in_cache_only = sum(record["Size"] for record in records if not record["Shared"])
-        return int(in_images + in_cache_only)
+    def usage(self) -> Usage:
+        """Ask the engine what is on its disk, which can take it a while."""
+        answer: Any = self._api.df()
+        records = answer.get("BuildCache") or []
+        volumes = answer.get("Volumes") or []
+        cached_bytes = sum(record["Size"] for record in records if not record["Shared"])
+        return Usage(
+            own_cache_records=[record["ID"] for record in build_cache.own_records(records)],
+            own_volumes=[volume["Name"] for volume in volumes if volume["Name"] == jit_cache.VOLUME],
+            used_bytes=(answer.get("LayersSize") or 0) + cached_bytes,
+        )
 
     def remove_image(self, reference: str) -> list[str]:
         """Remove a tag or an untagged image, and return the ids of the images and layers that went with it."""

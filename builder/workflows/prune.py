@@ -9,7 +9,7 @@ from typing import Literal
 from builder.catalog.choices import tag_name
 from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.connection import Engine, connect
-from builder.engine.storage import InUse, ListedImage
+from builder.engine.storage import InUse, ListedImage, Usage
 from builder.host.folders import log_folder
 from builder.host.state import short_id, was_made
 from builder.lock import cache
@@ -34,12 +34,12 @@ class Pruned:
 def prune(repository: str, keep_tagged: bool, dry_run: bool, confirm: Callable[[list[Leftover]], None]) -> Pruned:
     """Remove what builder made. `confirm` sees the list first, and raises to stop it."""
     with connect() as engine:
-        found = [*_on_engine(engine, repository, keep_tagged), *_on_host()]
+        before = engine.storage.usage()
+        found = [*_on_engine(engine, before, repository, keep_tagged), *_on_host()]
         if dry_run or not found:
             return Pruned(found, in_use=[], freed=0)
         confirm(found)
 
-        bytes_before = engine.storage.used_bytes()
         removed, in_use = [], []
         for leftover in found:
             try:
@@ -47,11 +47,11 @@ def prune(repository: str, keep_tagged: bool, dry_run: bool, confirm: Callable[[
                 removed.append(leftover)
             except InUse:
                 in_use.append(leftover)
-        freed = bytes_before - engine.storage.used_bytes()
+        freed = before.used_bytes - engine.storage.usage().used_bytes
     return Pruned(removed, in_use, max(freed, 0))
 
 
-def _on_engine(engine: Engine, repository: str, keep_tagged: bool) -> Iterator[Leftover]:
+def _on_engine(engine: Engine, usage: Usage, repository: str, keep_tagged: bool) -> Iterator[Leftover]:
     """Yield them in an order in which they can be removed."""
     for name in engine.storage.abandoned_containers():
         yield Leftover("container", name)
@@ -61,9 +61,9 @@ def _on_engine(engine: Engine, repository: str, keep_tagged: bool) -> Iterator[L
         for tag in map(_short_name, image.tags):
             if _is_own_tag(tag, image, _short_name(repository), keep_tagged):
                 yield Leftover("image", tag)
-    for record in engine.storage.own_cache_records():
+    for record in usage.own_cache_records:
         yield Leftover("cache", record)
-    for volume in engine.storage.own_volumes():
+    for volume in usage.own_volumes:
         yield Leftover("volume", volume)
 
 

@@ -15,7 +15,6 @@ from builder.diagnose.explain import explain, explain_text
 from tests.unit.diagnose.logs import LOGS, each_log
 
 PREFIXES = ["", "#12 3.456 ", "2024-05-01T10:00:00.1234567Z \x1b[91m", "trainer-1  | "]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 # Longer than the overlap of two chunks.
 NOISE = "".join(f"Epoch 3/9 step {step} loss 0.{step} on cuda:0\n" for step in range(150))
 MESSAGE = "RuntimeError: CUDA out of memory in café №1"
