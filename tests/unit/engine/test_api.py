@@ -21,7 +21,7 @@ from tests.servers import closed_address
 )
 def test_builder_speaks_an_api_that_still_lists_the_build_cache(play, version, spoken):
     engine, played = play(version=version)
-    engine.storage.own_cache_records()
+    engine.storage.usage()
     assert {path for path, _ in played.requests if "df" in path} == {f"/v{spoken}/system/df"}
 
 
