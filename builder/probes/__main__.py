@@ -9,10 +9,12 @@ import types
 MARK = "builder-probe-answer:"
 
 if __name__ == "__main__":
-    module, function, arguments = sys.argv[1:]
-    result = getattr(importlib.import_module("." + module, __package__), function)(**json.loads(arguments))
+    module_name, function_name, arguments = sys.argv[1:]
+    module = importlib.import_module("." + module_name, __package__)
+    result = getattr(module, function_name)(**json.loads(arguments))
     # A generator's answers outlive a later abort.
-    for answer in result if isinstance(result, types.GeneratorType) else [result]:
+    answers = result if isinstance(result, types.GeneratorType) else [result]
+    for answer in answers:
         print("\n" + MARK + json.dumps(answer), flush=True)
-    # A framework's exit handlers may call the stand-in driver after Python has shut down.
+    # A framework's exit handlers may call the simulated driver after Python has shut down.
     os._exit(0)

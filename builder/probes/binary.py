@@ -3,7 +3,7 @@
 import mmap
 import re
 import struct
-from typing import Any, Dict, Iterator, List
+from typing import Any, Dict, Iterator, List, Tuple
 
 from .elf import needed
 
@@ -11,6 +11,10 @@ from .elf import needed
 FAT_BINARY = b"\x50\xed\x55\xba\x01\x00\x10\x00"
 KINDS = {2: "sm", 1: "compute"}
 ONE_GPU_ONLY = 1 << 20
+# The size of its entries.
+BINARY_HEADER = struct.Struct("<8xQ")
+# Kind, size of the header, size of the payload, GPU and flags.
+ENTRY_HEADER = struct.Struct("<H2xIQ12xI8xQ")
 
 
 def describe(path: str) -> Dict[str, List[str]]:
@@ -19,28 +23,40 @@ def describe(path: str) -> Dict[str, List[str]]:
 
 
 def gpu_code(data: Any) -> List[str]:
-    """That of the ordinary kernels. Special ones, such as flash attention, are built for fewer GPUs."""
+    """Return what the ordinary kernels are compiled for, such as sm_80 and compute_80.
+
+    Special ones, such as flash attention, are built for fewer GPUs.
+    """
     widest = max(_fat_binaries(data), key=len, default=[])
-    return sorted(set(widest), key=lambda code: (code.startswith("compute"), int(re.sub(r"\D", "", code))))
+    return sorted(set(widest), key=_machine_code_first)
+
+
+def _machine_code_first(code: str) -> Tuple[bool, int]:
+    gpu = int(re.sub(r"\D", "", code))
+    return code.startswith("compute"), gpu
 
 
 def _fat_binaries(data: Any) -> Iterator[List[str]]:
+    """Yield, for each fat binary, what its entries are compiled for."""
     start = data.find(FAT_BINARY)
-    while 0 <= start <= len(data) - 16:
-        position, entries = start + 16, []
-        end = min(position + struct.unpack_from("<Q", data, start + 8)[0], len(data))
-        while position + 48 <= end:
-            kind, header, payload, gpu, flags = struct.unpack_from("<H2xIQ12xI8xQ", data, position)
-            if header < 48:
+    while 0 <= start <= len(data) - BINARY_HEADER.size:
+        (size,) = BINARY_HEADER.unpack_from(data, start)
+        position = start + BINARY_HEADER.size
+        end = min(position + size, len(data))
+        entries = []
+        while position + ENTRY_HEADER.size <= end:
+            kind, header_size, payload_size, gpu, flags = ENTRY_HEADER.unpack_from(data, position)
+            if header_size < ENTRY_HEADER.size:
                 break
             if kind in KINDS:
-                entries.append("{}_{}{}".format(KINDS[kind], gpu, "a" if flags & ONE_GPU_ONLY else ""))
-            position += header + payload
+                suffix = "a" if flags & ONE_GPU_ONLY else ""
+                entries.append("{}_{}{}".format(KINDS[kind], gpu, suffix))
+            position += header_size + payload_size
         yield entries
         start = data.find(FAT_BINARY, min(position, end))
 
 
 def driver_functions(path: str) -> List[str]:
-    """Those that it imports or looks up."""
+    """Return the driver's functions that a library imports or looks up."""
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         return sorted({name.decode() for name in re.findall(rb"(cu[A-Z]\w+)\0", data)})

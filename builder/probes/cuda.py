@@ -14,7 +14,10 @@ class _Refused(Exception):
 
 
 def start() -> Dict[str, Any]:
-    """`error` is CUDA's own number. It is None where the driver's library does not even load."""
+    """Return CUDA's devices, or why it does not start.
+
+    `error` is CUDA's own number. It is None where the driver's library does not even load.
+    """
     try:
         driver = ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
         _call(driver, "cuInit", 0)

@@ -1,4 +1,4 @@
-"""A stand-in driver that reports one device and can run nothing.
+"""A simulated driver that reports one device and can run nothing.
 
 Once loaded, it answers to the driver's soname in this process alone, and so hides any real GPU.
 """
@@ -12,10 +12,19 @@ from typing import Any, Callable, Dict, Iterable, List
 from .elf import DT_SONAME, needed, symbol_names
 from .shim import load_shim
 
-NAME = "Stand-in GPU"
+NAME = "Simulated GPU"
 DRIVER_VERSION = 13090
-# By CUdevice_attribute: clock rates, processor count, bus width, then compute capability 8.0.
-ATTRIBUTES = {13: 1410000, 36: 1215000, 16: 108, 37: 5120, 75: 8, 76: 0}
+MEMORY = 16 << 30
+CAPABILITY_MAJOR, CAPABILITY_MINOR = 8, 0
+# By CUdevice_attribute.
+ATTRIBUTES = {
+    13: 1410000,  # clock rate
+    36: 1215000,  # memory's clock rate
+    16: 108,  # processor count
+    37: 5120,  # bus width
+    75: CAPABILITY_MAJOR,
+    76: CAPABILITY_MINOR,
+}
 OTHER_ATTRIBUTE = 1024
 NOT_SUPPORTED = 801
 SETTING_UP = (
@@ -24,11 +33,12 @@ SETTING_UP = (
 )  # fmt: skip
 
 _Function = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_int)
+_CapabilityFunction = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_int), ctypes.POINTER(ctypes.c_int))
 _kept_alive: List[Any] = []
 
 
 def _writes(answer: Callable[[int], Any]) -> Any:
-    """A function that writes to its first argument what `answer` makes of its second."""
+    """Return a C function that writes to its first argument what `answer` makes of its second."""
 
     def function(pointer: int, argument: int, _: int) -> int:
         value = answer(argument)
@@ -43,20 +53,21 @@ def _text(value: str) -> Any:
 
 
 def install_if_linked(paths: Iterable[str]) -> None:
-    """Some libraries are linked against the driver, which only the host has."""
+    """Install the simulated driver if one of these libraries is linked against the one that only the host has."""
     names: List[str] = []
     for path in paths:
         # A damaged one fails its own check.
         with contextlib.suppress(OSError, ValueError, KeyError, StopIteration, struct.error):
-            names += symbol_names(path) if "libcuda.so.1" in needed(path) else []
+            if "libcuda.so.1" in needed(path):
+                names += symbol_names(path)
     if names:
         install(name for name in names if re.match(r"cu[A-Z]", name))
 
 
 def install(failing: Iterable[str] = ()) -> None:
-    """`failing` names further functions, which exist but do nothing."""
+    """Load the simulated driver. `failing` names further functions, which exist but do nothing."""
     succeeds = _Function(lambda *_: 0)
-    memory = _writes(lambda _: ctypes.c_size_t(16 << 30))
+    memory = _writes(lambda _: ctypes.c_size_t(MEMORY))
     libraries: Dict[str, Dict[str, Any]] = {
         "libcuda.so.1": {
             "cuInit": succeeds,
@@ -68,9 +79,7 @@ def install(failing: Iterable[str] = ()) -> None:
             "cuDeviceTotalMem": memory,
             "cuDeviceTotalMem_v2": memory,
             "cuDeviceGetAttribute": _writes(lambda key: ctypes.c_int(ATTRIBUTES.get(key, OTHER_ATTRIBUTE))),
-            "cuDeviceComputeCapability": ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.POINTER(ctypes.c_int)] * 2)(
-                _capability
-            ),
+            "cuDeviceComputeCapability": _CapabilityFunction(_capability),
         },
         "libnvidia-ml.so.1": {"nvmlInit": succeeds, "nvmlInit_v2": succeeds},
     }
@@ -82,10 +91,10 @@ def install(failing: Iterable[str] = ()) -> None:
 
 
 def answer_for_the_runtime() -> None:
-    """CUDA's runtime accepts only a real driver, so this takes over the calls that find and set up a device."""
+    """Take over the runtime's calls that find and set up a device, as it accepts only a real driver."""
     succeeds = _Function(lambda *_: 0)
     # The start of cudaDeviceProp: name, memory, warp size, threads per block, compute capability.
-    start = struct.pack("<288sQ12xi8xi36xii", NAME.encode(), 16 << 30, 32, 1024, ATTRIBUTES[75], ATTRIBUTES[76])
+    start = struct.pack("<288sQ12xi8xi36xii", NAME.encode(), MEMORY, 32, 1024, CAPABILITY_MAJOR, CAPABILITY_MINOR)
     properties = _writes(lambda _: ctypes.create_string_buffer(start, len(start)))
     functions = {
         "cudaGetDeviceCount": _writes(lambda _: ctypes.c_int(1)),
@@ -99,5 +108,5 @@ def answer_for_the_runtime() -> None:
 
 
 def _capability(major: Any, minor: Any) -> int:
-    major[0], minor[0] = ATTRIBUTES[75], ATTRIBUTES[76]
+    major[0], minor[0] = CAPABILITY_MAJOR, CAPABILITY_MINOR
     return 0

@@ -12,20 +12,31 @@ from .elf import DT_SONAME, dynamic_strings, is_whole
 
 NOT_SEARCHED = ("/proc", "/sys", "/dev", "/usr/share", "/usr/include")
 USUAL_FOLDERS = ("/usr/local/cuda*/lib64", "/usr/local/lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/opt/*/lib*")
+NAMES_NOT_SEARCHED = ("include", "__pycache__", "pkgs")
+# Below each entry of sys.path.
+WHEELS_FOLDERS = ("/nvidia/*/lib", "/tensorrt*", "/*/lib")
+METADATA_FOLDER = r"(?P<name>.+?)-(?P<version>\d[^-]*)(-.*)?\.(dist|egg)-info$"
 
 
 def distributions(packages: Dict[str, str]) -> List[Dict[str, Any]]:
-    """`packages` gives each project's top folder, for installers that list no files. In the order of sys.path."""
+    """Describe those of the projects that are installed, in the order of sys.path.
+
+    `packages` gives each project's top folder, for installers that list no files.
+    """
     found = []
     for root in filter(None, sys.path):
         for folder in sorted(glob.glob(os.path.join(glob.escape(root), "*.*-info"))):
-            named = re.match(r"(.+?)-(\d[^-]*)(-.*)?\.(dist|egg)-info$", os.path.basename(folder))
-            name = named and re.sub(r"[-_.]+", "-", named.group(1)).lower()
-            if named and name and name in packages:
-                sizes = _recorded_sizes(folder)
-                paths = list(sizes) or _walk(root, [packages[name], os.path.basename(folder)])
-                entry = {"name": name, "version": named.group(2), "root": root, "files": paths}
-                found.append(dict(entry, changed=sum(_has_changed(root, *each) for each in sizes.items())))
+            named = re.match(METADATA_FOLDER, os.path.basename(folder))
+            if not named:
+                continue
+            name = re.sub(r"[-_.]+", "-", named.group("name")).lower()
+            if name not in packages:
+                continue
+            sizes = _recorded_sizes(folder)
+            paths = list(sizes) or _walk(root, [packages[name], os.path.basename(folder)])
+            changed = [path for path, size in sizes.items() if _has_changed(root, path, size)]
+            version = named.group("version")
+            found.append({"name": name, "version": version, "root": root, "files": paths, "changed": len(changed)})
     return found
 
 
@@ -37,18 +48,20 @@ def _recorded_sizes(folder: str) -> Dict[str, str]:
 
 
 def _has_changed(root: str, path: str, size: str) -> bool:
-    """Only the libraries are compared. They are few, and they are what differs between two builds."""
+    """Return whether a library is gone or has another size. Libraries are few, and are what two builds differ in."""
+    if ".so" not in path or not size.isdigit():
+        return False
     file = os.path.join(root, path)
-    return ".so" in path and size.isdigit() and (not os.path.exists(file) or os.path.getsize(file) != int(size))
+    return not os.path.exists(file) or os.path.getsize(file) != int(size)
 
 
 def _walk(root: str, folders: List[str]) -> List[str]:
-    return [
-        os.path.relpath(os.path.join(parent, name), root)
-        for folder in folders
-        for parent, _, names in os.walk(os.path.join(root, folder), followlinks=True)
-        for name in names
-    ]
+    """Return every file in these folders of `root`, relative to it."""
+    paths = []
+    for folder in folders:
+        for parent, _, names in os.walk(os.path.join(root, folder), followlinks=True):
+            paths += [os.path.relpath(os.path.join(parent, name), root) for name in names]
+    return paths
 
 
 def interpreter() -> Dict[str, Any]:
@@ -59,13 +72,16 @@ def files(patterns: List[str]) -> List[str]:
     return [path for pattern in patterns for path in sorted(glob.glob(pattern))]
 
 
-def copies(stem: str, everywhere: bool) -> Dict[str, Optional[bool]]:
-    """Every version of a library, on the loader's path or not, and whether it is whole. None for a dead link."""
+def copies(stem: str, everywhere: bool) -> List[Dict[str, Any]]:
+    """Describe each file of any version of a library, on the loader's path or not. A dead link does not exist."""
     folders = [*os.environ.get("LD_LIBRARY_PATH", "").split(":"), os.path.join(sys.prefix, "lib"), *USUAL_FOLDERS]
-    folders += [glob.escape(root) + tail for root in sys.path for tail in ("/nvidia/*/lib", "/tensorrt*", "/*/lib")]
+    for root in sys.path:
+        folders += [glob.escape(root) + below for below in WHEELS_FOLDERS]
     paths = files([os.path.join(folder, stem + ".so.*") for folder in folders if folder.startswith("/")])
-    paths += _anywhere(stem + ".so.") if everywhere else []
-    return {path: is_whole(path) if os.path.exists(path) else None for path in paths if "/stubs/" not in path}
+    if everywhere:
+        paths += _anywhere(stem + ".so.")
+    distinct = [path for path in dict.fromkeys(paths) if "/stubs/" not in path]
+    return [{"path": path, "exists": os.path.exists(path), "is_whole": is_whole(path)} for path in distinct]
 
 
 def soname(path: str) -> Optional[str]:
@@ -73,10 +89,13 @@ def soname(path: str) -> Optional[str]:
 
 
 def _anywhere(start: str) -> Iterator[str]:
+    """Yield each file in the file system whose name begins so."""
     for parent, folders, names in os.walk("/"):
-        folders[:] = [
-            name
-            for name in folders
-            if os.path.join(parent, name) not in NOT_SEARCHED and name not in ("include", "__pycache__", "pkgs")
-        ]
-        yield from (os.path.join(parent, name) for name in sorted(names) if name.startswith(start))
+        folders[:] = [name for name in folders if _is_searched(parent, name)]
+        for name in sorted(names):
+            if name.startswith(start):
+                yield os.path.join(parent, name)
+
+
+def _is_searched(parent: str, name: str) -> bool:
+    return name not in NAMES_NOT_SEARCHED and os.path.join(parent, name) not in NOT_SEARCHED

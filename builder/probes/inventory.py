@@ -15,8 +15,10 @@ Package = Dict[str, Any]
 
 
 def inventory(libraries: List[str]) -> Dict[str, Any]:
-    """`libraries` are NVIDIA's that get loaded. Those beside them are listed too."""
-    packages = {json.dumps(each, sort_keys=True): each for find in (_apt, _conda, _python) for each in find()}
+    """List the packages and NVIDIA's libraries. `libraries` are those that get loaded; their neighbours count too."""
+    packages = {}
+    for package in [*_apt(), *_conda(), *_python()]:
+        packages[json.dumps(package, sort_keys=True)] = package
     names: Dict[str, List[str]] = {}
     for folder in sorted(set(map(os.path.dirname, libraries))):
         for path in sorted(glob.glob(os.path.join(glob.escape(folder), "lib*.so*"))):
@@ -28,33 +30,45 @@ def inventory(libraries: List[str]) -> Dict[str, Any]:
 
 def _apt() -> Iterator[Package]:
     system = dict(re.findall(r'^(\w+)="?([^"\n]*)', _text("/etc/os-release"), re.MULTILINE))
-    for fields in map(email.message_from_string, _text("/var/lib/dpkg/status").split("\n\n")):
+    distro = "{}-{}".format(system.get("ID"), system.get("VERSION_ID"))
+    for paragraph in _text("/var/lib/dpkg/status").split("\n\n"):
+        fields = email.message_from_string(paragraph)
         if fields.get("Status", "").endswith(" installed"):
-            where = {
-                "arch": fields["Architecture"],
-                "distro": "{}-{}".format(system.get("ID"), system.get("VERSION_ID")),
+            yield {
+                "type": "deb",
+                "namespace": system.get("ID"),
+                "name": fields["Package"],
+                "version": fields["Version"],
+                "qualifiers": {"arch": fields["Architecture"], "distro": distro},
             }
-            named = {"type": "deb", "namespace": system.get("ID"), "name": fields["Package"]}
-            yield dict(named, version=fields["Version"], qualifiers=where)
 
 
 def _conda() -> Iterator[Package]:
     for path in glob.glob(os.path.join(glob.escape(sys.base_prefix), "conda-meta", "*.json")):
         record = json.loads(_text(path))
-        where = {key: record[key] for key in ("build", "subdir") if record.get(key)}
-        named = {"type": "conda", "name": record["name"], "version": record["version"]}
-        yield dict(named, qualifiers=where, licence=record.get("license"))
+        yield {
+            "type": "conda",
+            "name": record["name"],
+            "version": record["version"],
+            "qualifiers": {key: record[key] for key in ("build", "subdir") if record.get(key)},
+            "licence": record.get("license"),
+        }
 
 
 def _python() -> Iterator[Package]:
+    for path in _metadata_files():
+        fields = email.message_from_string(_text(path))
+        stated = str(fields["License-Expression"] or fields["License"] or "").strip()
+        # Some put a licence's whole text there.
+        licence = stated.partition("\n")[0][:100]
+        if fields["Name"] and fields["Version"]:
+            yield {"type": "pypi", "name": fields["Name"], "version": fields["Version"], "licence": licence}
+
+
+def _metadata_files() -> Iterator[str]:
     for root in filter(None, sys.path):
         for pattern in ("*.dist-info/METADATA", "*.egg-info/PKG-INFO", "*.egg-info"):
-            for path in glob.glob(os.path.join(glob.escape(root), pattern)):
-                fields = email.message_from_string(_text(path))
-                # Some put a licence's whole text there.
-                licence = str(fields["License-Expression"] or fields["License"] or "").strip().partition("\n")[0][:100]
-                if fields["Name"] and fields["Version"]:
-                    yield {"type": "pypi", "name": fields["Name"], "version": fields["Version"], "licence": licence}
+            yield from glob.glob(os.path.join(glob.escape(root), pattern))
 
 
 def _text(path: str) -> str:

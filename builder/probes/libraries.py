@@ -14,10 +14,14 @@ from .process import libraries_in_use, nvidia_libraries_in_use
 from .versions import unpack_cuda, unpack_version
 
 WITH_GET_PROPERTY = ("cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse", "cudnn")
+# What stands around "cublas" in libcublas.so.11, or in a wheel's libcublas-1a2b3c4d.so.11.
+AROUND_THE_STEM = r"^lib|(-[0-9a-f]{8})?\..*"
+CUDNN_PART_WITH_VERSION_CHECK = r"cudnn_(graph|(ops|cnn|adv)(_infer|_train)?)"
 KERNEL = b'extern "C" __global__ void twice(float *x) { x[threadIdx.x] *= 2; }'
 
 
 def load(name: str, caller: str, preloaded: Sequence[str] = ()) -> Dict[str, Any]:
+    """Open a library as `caller` would, and describe it or the error."""
     _preload(preloaded)
     before = libraries_in_use()
     try:
@@ -25,7 +29,7 @@ def load(name: str, caller: str, preloaded: Sequence[str] = ()) -> Dict[str, Any
         if not is_whole(library.path):
             raise OSError("{}: file too short".format(library.path))
         answer = {"path": library.path, "soname": dynamic_strings(library.path).get(DT_SONAME)}
-        stem = re.sub(r"^lib|(-[0-9a-f]{8})?\..*", "", name)
+        stem = re.sub(AROUND_THE_STEM, "", name)
         version = _version(library, stem)
         answer["version"] = ".".join(map(str, version)) if version else None
         if stem == "cudnn":
@@ -36,7 +40,7 @@ def load(name: str, caller: str, preloaded: Sequence[str] = ()) -> Dict[str, Any
 
 
 def _preload(paths: Sequence[str]) -> None:
-    """Opens what the framework opens by its full path. One may need another, so those that fail are tried again."""
+    """Open what the framework opens by its full path. One may need another, so those that fail are tried again."""
     failed = []
     for path in paths:
         try:
@@ -50,8 +54,10 @@ def _preload(paths: Sequence[str]) -> None:
 def _open(name: str, caller: str) -> Library:
     if name.startswith("libcudnn"):
         with contextlib.suppress(OSError):
-            front = Library("libcudnn.so." + name.rpartition(".")[2], caller).path
-            driver.install_if_linked(glob.glob(os.path.join(glob.escape(os.path.dirname(front)), "libcudnn_*.so.?")))
+            major = name.split(".")[-1]
+            front = Library("libcudnn.so." + major, caller).path
+            parts = glob.glob(os.path.join(glob.escape(os.path.dirname(front)), "libcudnn_*.so.?"))
+            driver.install_if_linked(parts)
             if name == "libcudnn.so.8":
                 # If 8.5 opens this itself, it takes cuBLAS's search for a driver for a failure, and aborts.
                 Library("libcudnn_ops_infer.so.8", front)
@@ -59,6 +65,7 @@ def _open(name: str, caller: str) -> Library:
 
 
 def _version(library: Library, stem: str) -> Optional[List[int]]:
+    """Return the library's version if it tells one. Raise OSError if it lacks the function that it should have."""
     if stem in WITH_GET_PROPERTY:
         return [_written_by(library, stem + "GetProperty", part)[0] for part in range(3)]
     if stem == "nvrtc":
@@ -75,7 +82,8 @@ def _version(library: Library, stem: str) -> Optional[List[int]]:
         return _runtime_version(library)
     if stem == "nvinfer_plugin":
         library.function("initLibNvInferPlugins")
-    if re.fullmatch(r"cudnn_(graph|(ops|cnn|adv)(_infer|_train)?)", stem):
+    if re.fullmatch(CUDNN_PART_WITH_VERSION_CHECK, stem):
+        # Such as cudnnOpsInferVersionCheck, for cudnn_ops_infer.
         check = "cudnn" + stem[len("cudnn_") :].title().replace("_", "") + "VersionCheck"
         if library.function(check)():
             raise OSError("{} fails: cuDNN's parts are of different versions".format(check))
@@ -92,6 +100,7 @@ def _runtime_version(library: Library) -> Optional[List[int]]:
 
 
 def _written_by(library: Library, symbol: str, *arguments: int, count: int = 1) -> List[int]:
+    """Call a function with the arguments and then `count` pointers, and return the numbers that it writes there."""
     numbers = [ctypes.c_int() for _ in range(count)]
     status = library.function(symbol)(*arguments, *map(ctypes.byref, numbers))
     if status:
@@ -100,7 +109,7 @@ def _written_by(library: Library, symbol: str, *arguments: int, count: int = 1) 
 
 
 def compile_kernel(name: str, caller: str, preloaded: Sequence[str] = ()) -> Dict[str, Any]:
-    """NVRTC loads its builtins only when it compiles."""
+    """Have NVRTC compile a kernel, since it loads its builtins only then."""
     _preload(preloaded)
     nvrtc = Library(name, caller)
     program, text = ctypes.c_void_p(), ctypes.create_string_buffer(1 << 20)

@@ -8,7 +8,9 @@ from .versions import unpack_cuda
 
 
 def survey() -> Dict[str, Any]:
-    pynvml = importlib.import_module(".pynvml" if __package__ == "builder_probes" else "pynvml", __package__)
+    """Return the driver's version and its GPUs, or NVML's error."""
+    is_copied_to_a_target = __package__ == "builder_probes"
+    pynvml = importlib.import_module(".pynvml" if is_copied_to_a_target else "pynvml", __package__)
 
     found: Dict[str, Any] = {"driver": None, "cuda": None, "gpus": [], "lost": [], "error": None, "message": None}
     try:

@@ -17,11 +17,12 @@ def one_operator(
     domain: str = "",
     operator_set: int = 13,
 ) -> bytes:
-    """It has an input of each shape. `weights`, a NumPy array, is a last input that the model holds itself."""
+    """Return a model with an input of each shape. `weights`, a NumPy array, is a last input that it holds itself."""
     names = ["input{}".format(number) for number in range(len(shapes))]
     graph = _field(2, "work") + _field(12, _tensor("result", b""))
     for name, shape in zip(names, shapes):
-        graph += _field(11, _tensor(name, _field(2, b"".join(_field(1, _field(1, size)) for size in shape))))
+        dimensions = b"".join(_field(1, _field(1, size)) for size in shape)
+        graph += _field(11, _tensor(name, _field(2, dimensions)))
     if weights is not None:
         names.append("weights")
         sizes = b"".join(_field(1, size) for size in weights.shape)
@@ -39,6 +40,7 @@ def _tensor(name: str, shape: bytes) -> bytes:
 
 
 def _field(number: int, value: Union[int, str, bytes]) -> bytes:
+    """Return one field of a protocol buffer."""
     if isinstance(value, int):
         return _varint(number << 3) + _varint(value)
     data = value.encode() if isinstance(value, str) else value
@@ -46,4 +48,6 @@ def _field(number: int, value: Union[int, str, bytes]) -> bytes:
 
 
 def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+    if number < 128:
+        return bytes([number])
+    return bytes([number & 127 | 128]) + _varint(number >> 7)

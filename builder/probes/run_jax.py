@@ -27,9 +27,11 @@ def libraries() -> List[str]:
 
 def load_backend() -> Dict[str, Any]:
     versions = _start_plugin()
+    plugin_package = versions.__name__.partition(".")[0]
     for name in KERNEL_MODULES:
-        importlib.import_module("{}.{}".format(versions.__name__.partition(".")[0], name))
-    cuda, cudnn = versions.cuda_runtime_build_version(), versions.cudnn_build_version()
+        importlib.import_module("{}.{}".format(plugin_package, name))
+    cuda = versions.cuda_runtime_build_version()
+    cudnn = versions.cudnn_build_version()
     return {
         "found": "kernels built with CUDA " + unpack_cuda(cuda),
         "cudnn": unpack_version(cudnn)[0],
@@ -42,7 +44,10 @@ def rehearse() -> List[str]:
 
 
 def _start_plugin() -> Any:
-    """What JAX does before it opens a context on the GPU. JAX itself would only log a failure, and use the CPU."""
+    """Do what JAX does before it opens a context on the GPU, and return the plugin's module of versions.
+
+    JAX itself would only log a failure, and use the CPU.
+    """
     driver.install()
     for name in ("CUDA_VISIBLE_DEVICES", "JAX_PLATFORMS", "JAX_SKIP_CUDA_CONSTRAINTS_CHECK"):
         os.environ.pop(name, None)

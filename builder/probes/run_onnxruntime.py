@@ -16,7 +16,7 @@ from .versions import unpack_version
 
 
 def import_with_libraries() -> Any:
-    """From 1.21 on, a program can have it load NVIDIA's wheels, which are not on the loader's path."""
+    """Import it and, from 1.21 on, have it load NVIDIA's wheels, which are not on the loader's path."""
     import onnxruntime
 
     if hasattr(onnxruntime, "preload_dlls"):
@@ -42,7 +42,7 @@ def rehearse() -> List[str]:
 
 
 def tensorrt(load: bool) -> Dict[str, str]:
-    """It does not tell which one it is linked against, so it is asked only where one loads."""
+    """Return the version that it loads. It does not tell the linked one, so it is asked only where one loads."""
     if not _starts("Tensorrt"):
         raise SystemExit(1)
     path = next(path for path in nvidia_libraries_in_use() if "/libnvinfer.so" in path)
@@ -50,12 +50,13 @@ def tensorrt(load: bool) -> Dict[str, str]:
 
 
 def _starts(provider: str) -> bool:
-    """A provider that has loaded, with all its symbols, runs until its first call that needs a real GPU."""
+    """Return whether a provider loads with all its symbols. It then runs until its first call that needs a GPU."""
     onnxruntime = import_with_libraries()
     # Some releases crash while loading it if there is no driver (microsoft/onnxruntime#24652).
     driver.install(driver_functions(os.path.join(onnxruntime.__path__[0], "capi", "libonnxruntime_providers_cuda.so")))
     model = one_operator("MatMul", [(2, 2), (2, 2)])
-    name, printed = provider + "ExecutionProvider", io.StringIO()
+    name = provider + "ExecutionProvider"
+    printed = io.StringIO()
     try:
         # Some releases print the error and fall back to the CPU.
         with contextlib.redirect_stdout(printed):

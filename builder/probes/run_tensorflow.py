@@ -26,11 +26,14 @@ def rehearse() -> List[str]:
 
 
 def tensorrt(load: bool) -> Dict[str, Optional[str]]:
-    return {which: _tensorrt(which) for which in ["linked"] + ["loaded"] * load}
+    versions = {"linked": _tensorrt("linked")}
+    if load:
+        versions["loaded"] = _tensorrt("loaded")
+    return versions
 
 
 def _tensorrt(which: str) -> Optional[str]:
-    """None for a build without TensorRT."""
+    """Return the "linked" or the "loaded" version, or None for a build without TensorRT."""
     importlib.import_module("tensorflow")
     for name in ("_pywrap_py_utils", "wrap_py_utils"):
         with contextlib.suppress(ModuleNotFoundError):

@@ -27,7 +27,8 @@ def load_backend() -> Dict[str, Any]:
     import torch
 
     folder = os.path.join(os.path.dirname(torch.__file__), "lib")
-    late = [os.path.join(folder, name) for name in OPENED_LATE if os.path.exists(os.path.join(folder, name))]
+    paths = [os.path.join(folder, name) for name in OPENED_LATE]
+    late = [path for path in paths if os.path.exists(path)]
     driver.install_if_linked(late)
     for path in late:
         ctypes.CDLL(path)
@@ -38,7 +39,10 @@ def load_backend() -> Dict[str, Any]:
 
 
 def _torchvision() -> str:
-    """Its operators load only into the PyTorch that they were built for."""
+    """Run an operator of torchvision, if that is installed, and return a clause that says so.
+
+    Its operators load only into the PyTorch that they were built for.
+    """
     import torch
 
     try:

@@ -1,6 +1,6 @@
 """Writes a tiny shared library whose functions forward to any address, with no compiler.
 
-It serves as the stand-in driver, and as a caller of dlopen that has another library's search path.
+It serves as the simulated driver, and as a caller of dlopen that has another library's search path.
 """
 
 import ctypes
@@ -17,10 +17,12 @@ DT_HASH, DT_SYMTAB, DT_SYMENT = 4, 6, 11
 GLOBAL_OBJECT, GLOBAL_FUNCTION = 0x11, 0x12
 READ_EXECUTE, READ_WRITE = 5, 6
 STUB_SIZE = 16
+SYMBOL_SIZE = 24
+SLOT_SIZE = 8
 
 
 def load_shim(functions: Dict[str, Any], dynamic_strings: Dict[int, str], mode: int = ctypes.RTLD_LOCAL) -> ctypes.CDLL:
-    """Each function is a ctypes function of at most six arguments, which the caller keeps alive."""
+    """Load a library of these ctypes functions. Each has at most six arguments, and the caller keeps it alive."""
     with tempfile.NamedTemporaryFile(suffix=".so") as file:
         file.write(_library(list(functions), dynamic_strings))
         file.flush()
@@ -37,25 +39,28 @@ def _stub(address: int, slot: int) -> bytes:
 
 
 def _library(names: List[str], dynamic_strings: Dict[int, str]) -> bytes:
-    """Headers, code, symbols, hash table and strings; then, on a writable page, slots and dynamic section."""
-    strings, offsets = b"\0", {}
+    """Return the file: headers, code, symbols, hashes and strings; on a writable page, slots and dynamic section."""
+    strings = b"\0"
+    offsets = {}
     for text in [*names, "slots", *dynamic_strings.values()]:
         offsets[text] = len(strings)
         strings += text.encode() + b"\0"
 
+    # Besides the functions, there are the null symbol and `slots`.
     count = len(names) + 2
     symbols_at = HEADERS + STUB_SIZE * len(names)
-    hash_at = symbols_at + 24 * count
+    hash_at = symbols_at + SYMBOL_SIZE * count
     strings_at = hash_at + 4 * (3 + count)
     slots_at = (strings_at + len(strings)) // PAGE * PAGE + PAGE
-    dynamic_at = slots_at + 8 * len(names)
+    dynamic_at = slots_at + SLOT_SIZE * len(names)
 
-    code, symbols = b"", bytes(24)
+    code = b""
+    symbols = bytes(SYMBOL_SIZE)
     for index, name in enumerate(names):
         address = HEADERS + STUB_SIZE * index
-        code += _stub(address, slots_at + 8 * index)
+        code += _stub(address, slots_at + SLOT_SIZE * index)
         symbols += struct.pack("<IBBHQQ", offsets[name], GLOBAL_FUNCTION, 0, 1, address, STUB_SIZE)
-    symbols += struct.pack("<IBBHQQ", offsets["slots"], GLOBAL_OBJECT, 0, 1, slots_at, 8 * len(names))
+    symbols += struct.pack("<IBBHQQ", offsets["slots"], GLOBAL_OBJECT, 0, 1, slots_at, SLOT_SIZE * len(names))
     # One bucket, whose chain runs through every symbol.
     hashes = struct.pack("<%dI" % (3 + count), 1, count, 1, 0, *range(2, count), 0)
 
@@ -64,11 +69,11 @@ def _library(names: List[str], dynamic_strings: Dict[int, str]) -> bytes:
         DT_STRTAB: strings_at,
         DT_SYMTAB: symbols_at,
         DT_STRSZ: len(strings),
-        DT_SYMENT: 24,
+        DT_SYMENT: SYMBOL_SIZE,
     }
     tags.update({tag: offsets[text] for tag, text in dynamic_strings.items()})
     dynamic = b"".join(struct.pack("<qQ", *entry) for entry in tags.items()) + bytes(16)
-    data = bytes(8 * len(names)) + dynamic
+    data = bytes(SLOT_SIZE * len(names)) + dynamic
 
     def segment(kind: int, flags: int, start: int, size: int, alignment: int) -> bytes:
         return struct.pack("<IIQQQQQQ", kind, flags, start, start, start, size, size, alignment)

@@ -9,12 +9,19 @@ from .process import nvidia_libraries_in_use
 
 
 def run(frameworks: List[Dict[str, Any]], matmul: Dict[str, Any]) -> Dict[str, Any]:
+    """Return each framework's matrix product, and NVIDIA's libraries in use once all have loaded theirs."""
     os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
-    workers = [importlib.import_module(".work_" + each["module"], __package__).Work("CPU") for each in frameworks]
-    results = [worker.matmul(**matmul)[1] for worker in workers]
-    for each in frameworks:
-        for name in each["libraries"]:
-            Library(name, each["loader"])
-        if each["has_backend"]:
-            importlib.import_module(".run_" + each["module"], __package__).load_backend()
+    workers = []
+    for framework in frameworks:
+        module = importlib.import_module(".work_" + framework["module"], __package__)
+        workers.append(module.Work("CPU"))
+    results = []
+    for worker in workers:
+        _, product = worker.matmul(**matmul)
+        results.append(product)
+    for framework in frameworks:
+        for name in framework["libraries"]:
+            Library(name, framework["loader"])
+        if framework["has_backend"]:
+            importlib.import_module(".run_" + framework["module"], __package__).load_backend()
     return {"results": results, "in_use": nvidia_libraries_in_use()}

@@ -4,7 +4,7 @@ from typing import List
 
 
 def unpack_version(number: int) -> List[int]:
-    """cuDNN, NCCL and TensorRT all went from 8902 to 90100 when their minors ran out."""
+    """Return major, minor and patch. cuDNN, NCCL and TensorRT all went from 8902 to 90100 when minors ran out."""
     major = 1000 if number < 10000 else 10000
     return [number // major, number % major // 100, number % 100]
 

@@ -14,7 +14,9 @@ class Work:
             os.environ["XLA_FLAGS"] = os.environ.get("XLA_FLAGS", "") + " --xla_force_host_platform_device_count=2"
         import jax
 
-        self.jax, self.array, self.version = jax, jax.numpy.array, jax.__version__
+        self.jax = jax
+        self.array = jax.numpy.array
+        self.version = jax.__version__
         jax.config.update("jax_default_matmul_precision", "float32")
         jax.devices()
 

@@ -13,7 +13,8 @@ from .workload import NotOffered, Result, one_place
 class Work:
     def __init__(self, device: str) -> None:
         self.runtime = import_with_libraries()
-        self.version, self.on_gpu = self.runtime.__version__, device == "GPU"
+        self.version = self.runtime.__version__
+        self.on_gpu = device == "GPU"
 
     def matmul(self, left: Any, right: Any) -> Result:
         return self._run("MatMul", [left, right])
@@ -57,8 +58,9 @@ class Work:
 
         provider = (provider if self.on_gpu else "CPU") + "ExecutionProvider"
         options = self.runtime.SessionOptions()
-        options.add_session_config_entry("session.disable_cpu_ep_fallback", str(int(self.on_gpu)))
-        options.enable_profiling, options.profile_file_prefix = True, os.path.join(tempfile.mkdtemp(), "profile")
+        options.add_session_config_entry("session.disable_cpu_ep_fallback", "1" if self.on_gpu else "0")
+        options.enable_profiling = True
+        options.profile_file_prefix = os.path.join(tempfile.mkdtemp(), "profile")
         arrays = [numpy.array(each, "float32") for each in inputs]
         constant = None if weights is None else numpy.array(weights, "float32")
         model = one_operator(operator, [each.shape for each in arrays], constant, attributes, domain, operator_set)
@@ -69,5 +71,6 @@ class Work:
         # Only the profile tells which provider took the operator.
         with open(session.end_profiling()) as profile:
             used = {event.get("args", {}).get("provider") for event in json.load(profile)} - {None}
-        places = [("GPU" if self.on_gpu else "CPU") if each == provider else each for each in used]
+        device = "GPU" if self.on_gpu else "CPU"
+        places = [device if each == provider else each for each in used]
         return one_place(places), result.tolist()

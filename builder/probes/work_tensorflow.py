@@ -7,7 +7,10 @@ from typing import Any, Set
 from .workload import NotOffered, Result, one_place
 
 # On the CPU it convolves only with the channels last.
-IMAGES_IN, IMAGES_OUT, FILTERS_IN, FILTERS_OUT = (0, 2, 3, 1), (0, 3, 1, 2), (2, 3, 1, 0), (3, 2, 0, 1)
+IMAGES_IN = (0, 2, 3, 1)
+IMAGES_OUT = (0, 3, 1, 2)
+FILTERS_IN = (2, 3, 1, 0)
+FILTERS_OUT = (3, 2, 0, 1)
 ENGINE = "TRTEngineOp"
 
 
@@ -17,7 +20,9 @@ class Work:
         os.environ["TF_TRT_ALLOW_ENGINE_NATIVE_SEGMENT_EXECUTION"] = "False"
         import tensorflow as tf
 
-        self.tf, self.device, self.version = tf, device, tf.__version__
+        self.tf = tf
+        self.device = device
+        self.version = tf.__version__
         settings = tf.config.experimental
         if device == "CPU":
             two = [settings.VirtualDeviceConfiguration() for _ in range(2)]
@@ -45,7 +50,8 @@ class Work:
             with self.tf.GradientTape() as tape:
                 tape.watch(inputs)
                 loss = self.tf.nn.l2_loss(self._convolve(*inputs))
-            return _result(*map(self.tf.transpose, tape.gradient(loss, inputs), [IMAGES_OUT, FILTERS_OUT]))
+            for_images, for_filters = tape.gradient(loss, inputs)
+            return _result(self.tf.transpose(for_images, IMAGES_OUT), self.tf.transpose(for_filters, FILTERS_OUT))
 
     def fft(self, signal: Any) -> Result:
         with self._placed():
@@ -98,7 +104,8 @@ class Work:
             raise NotOffered("builder uses the converter of TensorFlow 2")
         from tensorflow.python.compiler.tensorrt import trt_convert
 
-        inputs, weights = self._tensor(images, IMAGES_IN), self._tensor(filters, FILTERS_IN).numpy()
+        inputs = self._tensor(images, IMAGES_IN)
+        weights = self._tensor(filters, FILTERS_IN).numpy()
         model = tf.Module()
         signature = [tf.TensorSpec(inputs.shape)]
         model.run = tf.function(lambda x: self._convolve(x, weights), signature, autograph=False)
@@ -140,12 +147,16 @@ class Work:
 
 
 def _operations(function: Any) -> Set[str]:
-    """Also those of the functions that it calls, which is where a loaded model keeps its work."""
+    """Return its operations and those of the functions that it calls, where a loaded model keeps its work."""
     graph = function.graph.as_graph_def()
-    return {node.op for nodes in [graph.node, *(each.node_def for each in graph.library.function)] for node in nodes}
+    operations = {node.op for node in graph.node}
+    for called in graph.library.function:
+        operations.update(node.op for node in called.node_def)
+    return operations
 
 
 def _place(tensor: Any) -> str:
+    """Return the "GPU" of a device's name such as /job:localhost/replica:0/task:0/device:GPU:0."""
     return str(tensor.device.split(":")[-2])
 
 

@@ -21,7 +21,8 @@ class Work:
     def __init__(self, device: str) -> None:
         import torch
 
-        self.torch, self.version = torch, str(torch.__version__)
+        self.torch = torch
+        self.version = str(torch.__version__)
         self.device = "cuda" if device == "GPU" else "cpu"
         torch.backends.cudnn.allow_tf32 = False
         if importlib.util.find_spec("numpy"):
@@ -48,20 +49,26 @@ class Work:
         return _result(spectrum.real, spectrum.imag)
 
     def solver(self, matrix: Any, targets: Any) -> Result:
-        solve = getattr(getattr(self.torch, "linalg", None), "solve", lambda a, b: self.torch.solve(b, a)[0])
-        return _result(solve(self._tensor(matrix), self._tensor(targets)))
+        torch = self.torch
+        if hasattr(torch, "linalg") and hasattr(torch.linalg, "solve"):
+            return _result(torch.linalg.solve(self._tensor(matrix), self._tensor(targets)))
+        solution, _ = torch.solve(self._tensor(targets), self._tensor(matrix))
+        return _result(solution)
 
     def jit(self, values: Any) -> Result:
-        """With Triton where torch.compile can use it, and else with TorchScript, which uses NVRTC."""
-        torch, inputs = self.torch, self._tensor(values)
+        """Compile with Triton where torch.compile can use it, and else with TorchScript, which uses NVRTC."""
+        torch = self.torch
+        inputs = self._tensor(values)
 
         def function(x: Any) -> Any:
             return torch.exp(torch.sin(x)) + x
 
         compiled = self._compiled(function) or torch.jit.trace(function, inputs)
-        return _result([compiled(inputs) for _ in range(CALLS_UNTIL_COMPILED)][-1])
+        outputs = [compiled(inputs) for _ in range(CALLS_UNTIL_COMPILED)]
+        return _result(outputs[-1])
 
     def _compiled(self, function: Any) -> Any:
+        """Return what torch.compile makes of the function, or None where that cannot be used."""
         on_gpu = self.device == "cuda"
         has_tools = importlib.util.find_spec("triton") and (os.environ.get("CC") or shutil.which("gcc"))
         if not hasattr(self.torch, "compile") or not has_tools:
@@ -97,7 +104,10 @@ class Work:
         peer = subprocess.Popen(command, stdout=subprocess.PIPE)
         try:
             place, own = add_up(rank=0, row=rows[0], **shared)
-            peers_place, peers = json.loads(peer.communicate()[0].decode().splitlines()[-1].partition(":")[2])
+            printed, _ = peer.communicate()
+            # Its last line is the mark of an answer, which ends with a colon, and then the answer.
+            _, _, answer = printed.decode().splitlines()[-1].partition(":")
+            peers_place, peers = json.loads(answer)
         finally:
             peer.kill()
         return one_place([place, peers_place]), [own, peers]
@@ -107,7 +117,7 @@ class Work:
 
 
 def add_up(device: str, meeting: str, rank: int, row: Any) -> Result:
-    """One of two processes, as in distributed training."""
+    """Add up the rows as one of two processes, as in distributed training."""
     os.environ.update(GLOO_SOCKET_IFNAME="lo", NCCL_SOCKET_IFNAME="lo")
     import torch
 
@@ -125,4 +135,5 @@ def add_up(device: str, meeting: str, rank: int, row: Any) -> Result:
 
 
 def _result(*tensors: Any) -> Result:
-    return one_place(["GPU" if each.is_cuda else "CPU" for each in tensors]), [each.tolist() for each in tensors]
+    places = ["GPU" if tensor.is_cuda else "CPU" for tensor in tensors]
+    return one_place(places), [tensor.tolist() for tensor in tensors]

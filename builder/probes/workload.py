@@ -16,7 +16,7 @@ class NotOffered(Exception):
 
 
 def perform(module: str, device: str, jobs: List[Tuple[str, Dict[str, Any]]]) -> Iterator[Dict[str, Any]]:
-    """Answers once when the framework has started, then once for each job."""
+    """Answer once when the framework has started, then once for each job."""
     os.environ["NVIDIA_TF32_OVERRIDE"] = "0"
     if device == "CPU":
         os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
@@ -35,4 +35,5 @@ def perform(module: str, device: str, jobs: List[Tuple[str, Dict[str, Any]]]) ->
 
 
 def one_place(places: List[str]) -> str:
+    """Return the one device that all ran on, or else a phrase that equals neither "CPU" nor "GPU"."""
     return " and ".join(sorted(set(places)))

@@ -2,66 +2,116 @@
 
 import posixpath
 import re
+from dataclasses import dataclass
 
 from builder.diagnose.libraries import missing_cause
 from builder.needs.libraries import UNVERSIONED_NVRTC, Library
+from builder.needs.needs import Needs
 from builder.suites.package import PackageUnderTest
 from builder.suites.verdicts import Failure
 
-
-def copies_of(target: PackageUnderTest, library: Library, everywhere: bool = False) -> dict[str, bool | None]:
-    return dict(target.prober.ask("installed", "copies", stem=library.stem, everywhere=everywhere).value)
-
-
-def disguised(target: PackageUnderTest, path: str) -> str | None:
-    """The real name of a whole library that lies under another's."""
-    real: str | None = target.prober.ask("installed", "soname", path=path).value
-    return real if real and not f"{posixpath.basename(path)}.".startswith(f"{real}.") else None
+LACKS_ANOTHER_LIBRARY = r"(lib\S+): cannot open"
+MIXED_VERSIONS = "undefined symbol|not defined in file|version `.*' not found|different versions"
+FOLDER_OF_NVIDIAS_WHEEL = r"-packages/nvidia/\w+/lib$"
 
 
-def blame(target: PackageUnderTest, library: Library, in_image: bool) -> Failure:
-    error, name = target.load(library)["error"], library.name
-    if target.is_absent(library):
-        return Failure(missing_cause(name), absence(target, library, copies_of(target, library, in_image)))
-    if lacking := re.match(r"(lib\S+): cannot open", error):
+@dataclass(frozen=True)
+class Copy:
+    """A file of some version of a library, whether the loader finds it or not."""
+
+    path: str
+    exists: bool
+    """False for a dead link."""
+    is_whole: bool
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+
+def copies_of(package: PackageUnderTest, library: Library, everywhere: bool = False) -> list[Copy]:
+    """Return the copies in the usual folders, or in the whole file system."""
+    answer = package.prober.ask("installed", "copies", stem=library.stem, everywhere=everywhere)
+    return [Copy(**each) for each in answer.value]
+
+
+def name_behind_disguise(package: PackageUnderTest, copy: Copy) -> str | None:
+    """Return the real name of a whole library that lies under another's, or None if it is what it seems."""
+    soname: str | None = package.prober.ask("installed", "soname", path=copy.path).value
+    if not soname or copy.name == soname or copy.name.startswith(f"{soname}."):
+        return None
+    return soname
+
+
+def blame(package: PackageUnderTest, library: Library, in_image: bool) -> Failure:
+    """Return the failure for a library that does not load. Only an image is searched whole."""
+    name = library.name
+    result = package.load(library)
+    if result.is_absent:
+        copies = copies_of(package, library, everywhere=in_image)
+        return Failure(missing_cause(name), explain_absence(package, library, copies))
+
+    error = str(result.error)
+    if lacking := re.match(LACKS_ANOTHER_LIBRARY, error):
         # TensorRT often needs the NVRTC of another CUDA than the framework's.
-        return Failure(
-            "cuda-library-missing", f"{name} needs {lacking[1]}, which the loader does not find. Install it."
-        )
-    if re.search("undefined symbol|not defined in file|version `.*' not found|different versions", error):
+        message = f"{name} needs {lacking[1]}, which the loader does not find. Install it."
+        return Failure("cuda-library-missing", message)
+    if re.search(MIXED_VERSIONS, error):
         remedy = "Keep one source of NVIDIA's libraries: look for a second on LD_LIBRARY_PATH."
         return Failure("mixed-cuda-libraries", f"{name} does not load: {error}. {remedy}")
     if "some other library" in error:
-        cause = "tensorrt-version-mismatch" if missing_cause(name) == "tensorrt-missing" else "library-renamed"
+        cause = "tensorrt-version-mismatch" if _is_of_tensorrt(library) else "library-renamed"
         return Failure(cause, f"{name} does not load: {error}. Remove the link, and install the real one.")
-    if damaged := [path for path, whole in copies_of(target, library).items() if whole is False]:
-        return Failure("library-damaged", f"{damaged[0]} is truncated ({error}). Install it again.")
+    for copy in copies_of(package, library):
+        if copy.exists and not copy.is_whole:
+            return Failure("library-damaged", f"{copy.path} is truncated ({error}). Install it again.")
     return Failure("library-damaged", f"{name} does not load: {error}. Install it, and what it needs, again.")
 
 
-def absence(target: PackageUnderTest, library: Library, copies: dict[str, bool | None]) -> str:
-    name, title = library.name, target.framework.title
-    if same := [path for path, whole in copies.items() if posixpath.basename(path) == name and whole is not None]:
-        folder = posixpath.dirname(same[0])
-        if copies[same[0]] is False:
-            return f"{same[0]} is truncated or cannot be read. Install it again."
-        if real := disguised(target, same[0]):
-            return f"{same[0]} is really {real}. Remove the link, and install the real one."
-        which = "each nvidia/*/lib folder there" if re.search(r"-packages/nvidia/\w+/lib$", folder) else "that folder"
-        remedy = f"Add {which} to LD_LIBRARY_PATH, or to ld.so.conf and run ldconfig."
-        return f"{name} is not on the loader's path, though it is in {folder}. {remedy}"
-    present = [path for path, whole in copies.items() if whole is not None]
-    if present and name == UNVERSIONED_NVRTC:
-        return f"cuDNN 8 asks for NVRTC as {name}. Make that a link to {present[0]}."
-    if whole_name := [path for path in present if posixpath.basename(path).startswith(f"{name}.")]:
-        return f"{name} is not on the loader's path, though {whole_name[0]} is there. Run ldconfig on its folder."
-    source = f"cuDNN {target.needs.cudnn} for " if name.startswith("libcudnn") else "it from "
-    remedy = f"Install {source}CUDA {target.needs.cuda}"
-    if name.startswith("libnccl"):
-        remedy = f"Install NCCL for CUDA {target.needs.cuda}"
-    if missing_cause(name) == "tensorrt-missing":
-        remedy = f"Install TensorRT {target.needs.tensorrt}"
-    if present:
-        other = min(present, key=lambda path: len(posixpath.basename(path)))
-        return f"{title} loads {name}, but there is only {other}. {remedy}; a link from one to the other cannot work."
-    return f"{name} is not on the loader's path. {remedy}."
+def explain_absence(package: PackageUnderTest, library: Library, copies: list[Copy]) -> str:
+    """Return why the loader does not find the library, and what to do."""
+    name = library.name
+    present = [copy for copy in copies if copy.exists]
+    remedy = _how_to_install(library, package.needs)
+    if not present:
+        return f"{name} is not on the loader's path. {remedy}."
+
+    for copy in present:
+        if copy.name == name:
+            return _explain_namesake(package, copy)
+    if name == UNVERSIONED_NVRTC:
+        return f"cuDNN 8 asks for NVRTC as {name}. Make that a link to {present[0].path}."
+    for copy in present:
+        if copy.name.startswith(f"{name}."):
+            return f"{name} is not on the loader's path, though {copy.path} is there. Run ldconfig on its folder."
+    other_version = min(present, key=lambda copy: len(copy.name))
+    return (
+        f"{package.framework.title} loads {name}, but there is only {other_version.path}. "
+        f"{remedy}; a link from one to the other cannot work."
+    )
+
+
+def _explain_namesake(package: PackageUnderTest, copy: Copy) -> str:
+    """Return why a file that has the very name of the library is of no use."""
+    if not copy.is_whole:
+        return f"{copy.path} is truncated or cannot be read. Install it again."
+    if real_name := name_behind_disguise(package, copy):
+        return f"{copy.path} is really {real_name}. Remove the link, and install the real one."
+    folder = posixpath.dirname(copy.path)
+    what_to_add = "each nvidia/*/lib folder there" if re.search(FOLDER_OF_NVIDIAS_WHEEL, folder) else "that folder"
+    remedy = f"Add {what_to_add} to LD_LIBRARY_PATH, or to ld.so.conf and run ldconfig."
+    return f"{copy.name} is not on the loader's path, though it is in {folder}. {remedy}"
+
+
+def _how_to_install(library: Library, needs: Needs) -> str:
+    if _is_of_tensorrt(library):
+        return f"Install TensorRT {needs.tensorrt}"
+    if library.name.startswith("libnccl"):
+        return f"Install NCCL for CUDA {needs.cuda}"
+    if library.name.startswith("libcudnn"):
+        return f"Install cuDNN {needs.cudnn} for CUDA {needs.cuda}"
+    return f"Install it from CUDA {needs.cuda}"
+
+
+def _is_of_tensorrt(library: Library) -> bool:
+    return missing_cause(library.name) == "tensorrt-missing"

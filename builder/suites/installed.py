@@ -10,7 +10,7 @@ from builder.suites.probing import ProbeDied, Prober
 
 
 @dataclass(frozen=True)
-class Package:
+class InstalledDistribution:
     name: str
     version: str
     root: str
@@ -22,14 +22,20 @@ class Package:
     def __str__(self) -> str:
         return f"{self.name} {self.version}"
 
+    @property
+    def top_folders(self) -> set[str]:
+        """The entries of site-packages that it writes to."""
+        return {path.partition("/")[0] for path in self.files} - {".."}
+
 
 @dataclass(frozen=True)
-class Installed:
+class InstalledFramework:
     key: str
-    package: Package
-    rivals: tuple[Package, ...]
-    """Other packages that write to the same folder."""
+    distribution: InstalledDistribution
+    rivals: tuple[InstalledDistribution, ...]
+    """Other distributions that write to the same folder."""
     needs: Needs | None
+    """None for a CPU-only build, and for one whose files do not say what it loads."""
     loader: str | None
     """The path of the binary that opens NVIDIA's libraries."""
     is_gpu_build: bool
@@ -40,43 +46,78 @@ class Installed:
 
     @property
     def version(self) -> str:
-        return self.package.version
+        return self.distribution.version
+
+    @property
+    def public_version(self) -> str:
+        """The version without a local part such as +cu118."""
+        return self.version.partition("+")[0]
 
 
-def find_frameworks(prober: Prober) -> list[Installed]:
-    """GPU builds first."""
-    folders = {name: each.module for each in FRAMEWORKS.values() for name in each.all_distributions}
-    packages = [Package(**each) for each in prober.ask("installed", "distributions", packages=folders).value]
+def find_frameworks(prober: Prober) -> list[InstalledFramework]:
+    """Return the frameworks that the prober's Python has, the GPU builds first."""
+    distributions = _list_distributions(prober)
     found = []
     for key, framework in FRAMEWORKS.items():
-        own = [package for package in packages if package.name in framework.all_distributions]
-        # An earlier folder on sys.path hides a later one. Within one folder, the last to be installed is whole.
-        own = [package for package in own if package.root == own[0].root]
-        own.sort(key=lambda package: (package.name in framework.cpu_distributions, package.changed))
-        readings = [_read(prober, key, package, own) for package in own]
-        found += sorted(readings, key=lambda each: not each.needs)[:1]
-    return sorted(found, key=lambda each: not each.needs)
+        candidates = _candidates_for(framework, distributions)
+        if candidates:
+            readings = [_read(prober, key, candidate, candidates) for candidate in candidates]
+            found.append(_gpu_builds_first(readings)[0])
+    return _gpu_builds_first(found)
 
 
-def _read(prober: Prober, key: str, package: Package, others: list[Package]) -> Installed:
+def _gpu_builds_first(frameworks: list[InstalledFramework]) -> list[InstalledFramework]:
+    return sorted(frameworks, key=lambda installed: installed.needs is None)
+
+
+def _list_distributions(prober: Prober) -> list[InstalledDistribution]:
+    """Return the installed distributions of any framework, in the order of sys.path."""
+    modules = {}
+    for framework in FRAMEWORKS.values():
+        for name in framework.all_distributions:
+            modules[name] = framework.module
+    records = prober.ask("installed", "distributions", packages=modules).value
+    return [InstalledDistribution(**record) for record in records]
+
+
+def _candidates_for(framework: Framework, distributions: list[InstalledDistribution]) -> list[InstalledDistribution]:
+    """Return the distributions that importing the framework may lead to, the likeliest first."""
+    own = [each for each in distributions if each.name in framework.all_distributions]
+    if not own:
+        return []
+    # An earlier folder on sys.path hides a later one. Within one folder, the last to be installed is whole.
+    first_root = own[0].root
+    visible = [each for each in own if each.root == first_root]
+    return sorted(visible, key=lambda each: (each.name in framework.cpu_distributions, each.changed))
+
+
+def _read(
+    prober: Prober, key: str, installed: InstalledDistribution, candidates: list[InstalledDistribution]
+) -> InstalledFramework:
+    framework = FRAMEWORKS[key]
+    contents = _contents_of(prober, installed)
+    needs = None
+    loader = None
+    if relative_loader := contents.find(*framework.loaders):
+        needs = framework.needs(contents)
+        loader = f"{installed.root}/{relative_loader}"
+    others = [other for other in candidates if other is not installed]
+    rivals = tuple(other for other in others if other.top_folders & installed.top_folders)
+    is_gpu_build = needs is not None or framework.is_other_gpu_build(contents)
+    return InstalledFramework(key, installed, rivals, needs, loader, is_gpu_build)
+
+
+def _contents_of(prober: Prober, installed: InstalledDistribution) -> Distribution:
+    """Return the installed files in the form in which a framework reads its needs from them."""
+
     def read(path: str) -> bytes:
-        return bytes(prober.host.run("cat -- %s", f"{package.root}/{path}").stdout_bytes)
+        return bytes(prober.host.run("cat -- %s", f"{installed.root}/{path}").stdout_bytes)
 
     def describe(path: str) -> Binary:
         try:
-            binary: Binary = prober.ask("binary", "describe", path=f"{package.root}/{path}").value
+            binary: Binary = prober.ask("binary", "describe", path=f"{installed.root}/{path}").value
         except ProbeDied:
             return Binary(needed=[], gpu_code=[])
         return binary
 
-    framework = FRAMEWORKS[key]
-    distribution = Distribution(package.name, package.version, package.files, read, describe)
-    loader = distribution.find(*framework.loaders)
-    needs = framework.needs(distribution) if loader else None
-    rivals = tuple(other for other in others if other is not package and _folders(other) & _folders(package))
-    is_gpu_build = bool(needs) or framework.is_other_gpu_build(distribution)
-    return Installed(key, package, rivals, needs, loader and f"{package.root}/{loader}", is_gpu_build)
-
-
-def _folders(package: Package) -> set[str]:
-    return {path.partition("/")[0] for path in package.files} - {".."}
+    return Distribution(installed.name, installed.version, installed.files, read, describe)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from builder.needs.libraries import nvrtc_of
 from builder.suites.inspection import Inspection
+from builder.suites.package import PackageUnderTest
 from builder.suites.probing import ProbeDied
 from builder.support.errors import StepFailed
 
@@ -17,25 +18,32 @@ class Listing:
 
 
 def list_libraries(inspection: Inspection) -> Listing:
-    if not inspection.targets:
-        raise StepFailed(
-            f"{inspection.installed[0].package} is a CPU-only build", "`builder test` names the GPU build."
-        )
+    if not inspection.packages:
+        summary = f"{inspection.installed[0].distribution} is a CPU-only build"
+        raise StepFailed(summary, "`builder test` names the GPU build.", code="cpu-only-build")
     paths: list[str] = []
     missing = []
-    for target in inspection.targets:
-        for library in target.libraries:
-            found = target.load(library)
-            paths.extend([found["path"], *found["brings"]] if "path" in found else [])
-            missing += [library.name] * (library.essential and "path" not in found)
+    for package in inspection.packages:
+        for library in package.libraries:
+            result = package.load(library)
+            if result.path:
+                paths += [result.path, *result.brings]
+            elif library.essential:
+                missing.append(library.name)
         try:
-            if (nvrtc := nvrtc_of(target.needs)) and "path" in target.load(nvrtc):
-                paths += target.compile_kernel(nvrtc).get("brings", [])
+            paths += _loaded_by_nvrtc(package)
             if not missing:
-                paths += target.prober.ask(target.framework.probe, "libraries").value
+                paths += package.prober.ask(package.framework.probe, "libraries").value
         except ProbeDied as death:
-            raise StepFailed(
-                f"{target.framework.title} does not start", "`builder test` says why.", details=[str(death)]
-            ) from None
+            summary = f"{package.framework.title} does not start"
+            raise StepFailed(summary, "`builder test` says why.", details=[str(death)]) from None
     # Of two copies, the later is the one that the framework itself has loaded.
-    return Listing(sorted({posixpath.basename(path): path for path in paths}.values()), missing)
+    by_name = {posixpath.basename(path): path for path in paths}
+    return Listing(sorted(by_name.values()), missing)
+
+
+def _loaded_by_nvrtc(package: PackageUnderTest) -> list[str]:
+    nvrtc = nvrtc_of(package.needs)
+    if not nvrtc or not package.load(nvrtc).path:
+        return []
+    return list(package.opener.compile_kernel(nvrtc).brings)

@@ -4,6 +4,7 @@ import glob
 import posixpath
 from collections.abc import Collection
 from concurrent.futures import Executor, Future
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -11,25 +12,67 @@ from builder.catalog.labels import ImageLabels
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.libraries import BUILDER_RESOURCE, Library, cuda_libraries, cudnn_of, tensorrt_libraries
 from builder.needs.needs import Needs
-from builder.suites.installed import Installed
+from builder.suites.installed import InstalledFramework
+from builder.suites.loading import LoadResult, Opener
 from builder.suites.probing import Answer, ProbeDied, Prober
 from builder.suites.verdicts import Failure, OptionalMissing, skip
 from builder.suites.work import Performance, perform
 from builder.support.versions import release
 
 
+@dataclass(frozen=True)
+class Backend:
+    """What a framework tells once it has loaded all of its GPU code."""
+
+    found: str
+    """A phrase for the report."""
+    cudnn: int
+    """The major version."""
+    in_use: list[str]
+    """The paths of NVIDIA's libraries in its process."""
+
+
 class PackageUnderTest:
     def __init__(
-        self, prober: Prober, installed: Installed, needs: Needs, pins: ImageLabels, required: Collection[str]
+        self, prober: Prober, installed: InstalledFramework, needs: Needs, pins: ImageLabels, required: Collection[str]
     ) -> None:
-        self.prober, self.installed, self.needs, self.pins, self.required = prober, installed, needs, pins, required
+        self.prober = prober
+        self.installed = installed
+        self.needs = needs
+        self.pins = pins
+        self.required = required
+        """The optional features that the user asked for with --require."""
         self.framework = installed.framework
         self.tools = self.framework.tools(installed.version)
+        self.opener = Opener(prober, installed, is_builders_image=pins.ours)
         self._begun: dict[str, Future[Answer]] = {}
-        self._loaded: dict[str, dict[str, Any]] = {}
+
+    # What is promised
+
+    @property
+    def promises_everything(self) -> bool:
+        """Whether the image promises every optional part. Two frameworks may want one under two names."""
+        pinned_frameworks = [key for key in FRAMEWORKS if self.pins.get(f"framework.{key}")]
+        return self.pins.ours and len(pinned_frameworks) == 1
+
+    @property
+    def is_built_without_ptxas(self) -> bool:
+        """Whether this is builder's image, and neither its flavor nor the framework's wheels have a ptxas."""
+        return self.pins.ours and not self.pins.get("ptxas") and not self.needs.own_cuda
+
+    def user_requires(self, feature: str) -> bool:
+        return feature in self.required or "all" in self.required
+
+    def lacks(self, cause: str, message: str, feature: str = "all") -> NoReturn:
+        """End a check with a warning, or with a failure if the user requires the feature or the image promises it."""
+        if self.promises_everything or self.user_requires(feature):
+            raise Failure(cause, message)
+        raise OptionalMissing(cause, message)
+
+    # The framework itself
 
     def begin_work(self, background: Executor) -> None:
-        """Importing a framework takes longest, so these two run beside the other probes."""
+        """Start the two probes that import the framework. That takes longest, so they run beside the others."""
         self._on_cpu = background.submit(perform, self.prober, self.framework, "CPU", self.work)
         if not self.framework.why_no_rehearsal:
             self._begun["rehearse"] = background.submit(self.prober.ask, self.framework.probe, "rehearse")
@@ -40,18 +83,20 @@ class PackageUnderTest:
 
     @cached_property
     def work(self) -> list[str]:
-        def has_tensorrt() -> bool:
-            return bool(self.tensorrt) and all("path" in self.load(Library(n)) for n in self.needs.tensorrt_libraries)
-
-        return [name for name in self.framework.work if name != "tensorrt" or has_tensorrt()]
+        """The names of the computations that it is given."""
+        names = list(self.framework.work)
+        if "tensorrt" in names and not self._tensorrt_loads():
+            names.remove("tensorrt")
+        return names
 
     def ask_framework(self, function: str, **arguments: Any) -> Answer:
-        """A framework that does not import fails one check, not all."""
+        """Call the framework's own probe. Skip if the framework does not import, which fails one check, not all."""
         if self._on_cpu.done():
             self.skip_unless_it_imports()
         try:
-            begun = self._begun.get(function)
-            return begun.result() if begun else self.prober.ask(self.framework.probe, function, **arguments)
+            if function in self._begun:
+                return self._begun[function].result()
+            return self.prober.ask(self.framework.probe, function, **arguments)
         except ProbeDied:
             self.skip_unless_it_imports()
             raise
@@ -60,109 +105,82 @@ class PackageUnderTest:
         if isinstance(self.on_cpu.started, ProbeDied):
             skip(f"not tried: {self.framework.title} does not import")
 
-    @property
-    def is_whole(self) -> bool:
-        """Whether the image promises every optional part. Two frameworks may want one under two names."""
-        return self.pins.ours and sum(bool(self.pins.get(f"framework.{key}")) for key in FRAMEWORKS) == 1
-
-    def lacks(self, feature: str, cause: str, message: str) -> NoReturn:
-        """What is optional is a warning, unless the user requires it or the image promises it."""
-        is_required = self.is_whole or {feature, "all"} & set(self.required)
-        raise (Failure if is_required else OptionalMissing)(cause, message)
-
-    def load(self, library: Library) -> dict[str, Any]:
-        """Its path and version, or an error. Each gets a new process, where nothing is loaded yet."""
-        if library.name not in self._loaded:
-            answer = self._load(library, [])
-            # builder's own images promise that the loader alone finds everything.
-            if "cannot open" in answer.get("error", "") and not self.pins.ours and self._preloaded:
-                answer = self._load(library, self._preloaded)
-            # An optional one that another library is linked against is in memory before anything asks for it.
-            if "error" in answer and not library.essential and not self.pins.ours:
-                brought = [path for each in self._loaded.values() for path in each.get("brings", [])]
-                if copies := [path for path in brought if posixpath.basename(path) == library.name]:
-                    answer = self._load(library, copies[:1])
-            self._loaded[library.name] = answer
-        return self._loaded[library.name]
-
-    def _load(self, library: Library, preloaded: list[str]) -> dict[str, Any]:
-        # A part is opened by its front library, which is then in memory with all that it needs.
-        preloaded = preloaded or (self.load(library.opened_by)["preloaded"] if library.opened_by else [])
-        arguments = {"name": library.name, "caller": self.caller(library), "preloaded": preloaded}
-        try:
-            answer = self.prober.ask("libraries", "load", **arguments).value
-        except ProbeDied as death:
-            answer = {"error": str(death)}
-        if "path" in answer and library.is_soname and answer["soname"] not in (library.name, library.plain_name):
-            answer = {"error": f"{answer['path']} is really {answer['soname']}, so it is some other library"}
-        return dict(answer, preloaded=preloaded)
-
     @cached_property
-    def _preloaded(self) -> list[str]:
-        """What the framework opens by its full path, and the loader then knows by name."""
-        if not self.framework.preloads:
-            return []
-        answer = self.prober.attempt(self.framework.probe, "preloaded")
-        return [] if answer.ending else list(answer.value)
+    def backend(self) -> Backend:
+        return Backend(**self.ask_framework("load_backend").value)
 
-    def caller(self, library: Library) -> str:
-        path: str | None = self.load(library.opened_by).get("path") if library.opened_by else None
-        return path or str(self.installed.loader)
+    def files_in_site_packages(self, *patterns: str) -> list[str]:
+        root = glob.escape(self.installed.distribution.root)
+        return self.prober.files(*(f"{root}/{pattern}" for pattern in patterns))
 
-    def is_absent(self, library: Library) -> bool:
-        return str(self.load(library).get("error")).startswith(f"{library.name}: cannot open")
-
-    def is_bundled(self, library: Library) -> bool:
-        """Inside the framework's own package, where only the framework looks."""
-        return str(self.load(library).get("path")).startswith(f"{posixpath.dirname(str(self.installed.loader))}/")
-
-    def is_among_packages(self, path: str) -> bool:
-        """Also for a link to there, as libnvrtc.so is."""
-        root = self.installed.package.root
+    def is_in_site_packages(self, path: str) -> bool:
+        """Return whether the file is there, or is a link to there, as libnvrtc.so is."""
+        root = self.installed.distribution.root
         if path.startswith(f"{root}/"):
             return True
-        real, real_root = self.prober.host.check_output("readlink -f -- %s %s", path, root).splitlines()
-        return bool(real.startswith(f"{real_root}/"))
+        real_path, real_root = self.prober.host.check_output("readlink -f -- %s %s", path, root).splitlines()
+        return bool(real_path.startswith(f"{real_root}/"))
+
+    # Its libraries
+
+    def load(self, library: Library) -> LoadResult:
+        return self.opener.load(library)
+
+    def is_bundled(self, library: Library) -> bool:
+        """Return whether the library is inside the framework's own package, where only the framework looks."""
+        path = self.load(library).path
+        if not path or not self.installed.loader:
+            return False
+        return path.startswith(f"{posixpath.dirname(self.installed.loader)}/")
+
+    @cached_property
+    def libraries(self) -> list[Library]:
+        """All that will be loaded for it, each once."""
+        named = cuda_libraries(self.needs) + self._further_cudnn_parts()
+        if self.nvinfer and self.tensorrt:
+            resources = self._names_beside(self.nvinfer, f"{BUILDER_RESOURCE}*.so.{self.tensorrt}")
+            named += tensorrt_libraries(self.needs, self.tensorrt, resources)
+        # A library that is named twice counts as what it is first.
+        by_name: dict[str, Library] = {}
+        for library in named:
+            by_name.setdefault(library.name, library)
+        return list(by_name.values())
+
+    @property
+    def nvinfer(self) -> Library | None:
+        """TensorRT's main library, unless the framework loads none."""
+        if not self.needs.tensorrt_libraries:
+            return None
+        return Library(self.needs.tensorrt_libraries[0])
 
     @cached_property
     def tensorrt(self) -> str | None:
         """The version that the image should have: the pinned one, or else any that is there."""
-        first = [Library(name) for name in self.needs.tensorrt_libraries[:1]]
-        if first and (pinned := self.pins.get("tensorrt")):
-            return pinned
-        if not first or self.is_absent(first[0]):
+        if not self.nvinfer:
             return None
-        return self.load(first[0]).get("version") or self.needs.tensorrt
+        if pinned := self.pins.get("tensorrt"):
+            return pinned
+        found = self.load(self.nvinfer)
+        if found.is_absent:
+            return None
+        return found.version or self.needs.tensorrt
 
-    @cached_property
-    def libraries(self) -> list[Library]:
-        found = cuda_libraries(self.needs) + self._further_cudnn_parts()
-        if self.tensorrt:
-            resources = self._beside(self.needs.tensorrt_libraries[0], f"{BUILDER_RESOURCE}*.so.{self.tensorrt}")
-            found += tensorrt_libraries(self.needs, self.tensorrt, map(posixpath.basename, resources))
-        # A library that is named twice counts as what it is first.
-        first = {library.name: library for library in reversed(found)}
-        return [first[name] for name in dict.fromkeys(library.name for library in found)]
-
-    @cached_property
-    def backend(self) -> dict[str, Any]:
-        """What the framework tells once it has loaded all of its GPU code."""
-        return dict(self.ask_framework("load_backend").value)
-
-    def compile_kernel(self, nvrtc: Library) -> dict[str, Any]:
-        arguments = {"name": nvrtc.name, "caller": self.caller(nvrtc), "preloaded": self.load(nvrtc)["preloaded"]}
-        return dict(self.prober.ask("libraries", "compile_kernel", **arguments).value)
-
-    def files(self, *patterns: str) -> list[str]:
-        return list(self.prober.ask("installed", "files", patterns=patterns).value)
-
-    def _beside(self, library: str, pattern: str) -> list[str]:
-        path = self.load(Library(library)).get("path")
-        return self.files(f"{glob.escape(posixpath.dirname(path))}/{pattern}") if path else []
+    def _tensorrt_loads(self) -> bool:
+        if not self.tensorrt:
+            return False
+        return all(self.load(Library(name)).path for name in self.needs.tensorrt_libraries)
 
     def _further_cudnn_parts(self) -> list[Library]:
-        """cuDNN 9 has gained parts over time. It names some that it does not ship, so only its folder tells."""
+        """Return the parts that cuDNN 9 has gained. It names some that it does not ship, so only its folder tells."""
         cudnn = cudnn_of(self.needs)
         if not cudnn or release(self.needs.cudnn) < (9,):
             return []
-        return [Library(posixpath.basename(path), cudnn) for path in self._beside(cudnn.name, "libcudnn_*.so.9")]
+        return [Library(name, opened_by=cudnn) for name in self._names_beside(cudnn, "libcudnn_*.so.9")]
+
+    def _names_beside(self, library: Library, pattern: str) -> list[str]:
+        """Return the names of the files that match a glob in the folder from which the library loads."""
+        path = self.load(library).path
+        if not path:
+            return []
+        folder = glob.escape(posixpath.dirname(path))
+        return [posixpath.basename(found) for found in self.prober.files(f"{folder}/{pattern}")]

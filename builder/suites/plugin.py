@@ -1,9 +1,8 @@
 """The pytest plugin: it runs the suites on an image or an environment, and gives other tests the same `host`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import pytest
 from testinfra.host import Host
@@ -11,14 +10,14 @@ from testinfra.host import Host
 from builder.catalog.report import FEATURES
 from builder.engine.connection import connect
 from builder.gpus.selection import parse_selection
-from builder.suites.execution import Execution
+from builder.suites.cases import parametrize
 from builder.suites.inspection import CheckOptions, Inspection, inspect
-from builder.suites.package import PackageUnderTest
 from builder.suites.targets import CheckTarget, InImage, OnThisMachine
 from builder.support.errors import BadInput, BuilderError
 
 INSPECTION = pytest.StashKey[Inspection]()
 SUITES = ("packages", "loader", "libraries", "compilers", "framework", "variants", "execution")
+# What a passing check calls with what it found.
 Note = Callable[[str], None]
 
 
@@ -36,22 +35,22 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "check(id, proof, when): a check of the frameworks for which `when` holds")
     # Registered last, so that its `host` wins over testinfra's.
     config.pluginmanager.register(_Fixtures())
-    if config.getoption("image") or config.getoption("python"):
+    if _names_a_target(config):
         config.args += suite_paths()
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
-    config, option = session.config, session.config.getoption
-    if option("image") or option("python"):
-        stack = ExitStack()
-        config.add_cleanup(stack.close)
-        try:
-            gpus = None if option("no_execution") else parse_selection(option("gpus"))
-            wishes = CheckOptions(gpus, option("require_gpu"), tuple(option("require")))
-            subject = _subject(option("image"), option("python"), stack)
-            config.stash[INSPECTION] = stack.enter_context(inspect(subject, wishes))
-        except BuilderError as error:
-            raise pytest.UsageError(str(error)) from None
+    config = session.config
+    if not _names_a_target(config):
+        return
+    cleanup = ExitStack()
+    config.add_cleanup(cleanup.close)
+    try:
+        options = _check_options(config)
+        target = _check_target(config, cleanup)
+        config.stash[INSPECTION] = cleanup.enter_context(inspect(target, options))
+    except BuilderError as error:
+        raise pytest.UsageError(str(error)) from None
 
 
 def pytest_collection(session: pytest.Session) -> None:
@@ -59,52 +58,45 @@ def pytest_collection(session: pytest.Session) -> None:
         inspection.begin_work()
 
 
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    inspection = metafunc.config.stash.get(INSPECTION, None)
+    mark = metafunc.definition.get_closest_marker("check")
+    if inspection and mark:
+        parametrize(metafunc, inspection, when=mark.kwargs.get("when"))
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    items[:] = [item for item in items if not _is_check_without_cases(item)]
+
+
 def suite_paths() -> list[str]:
     return [str(Path(__file__).with_name(f"test_{name}.py")) for name in SUITES]
 
 
-def _subject(reference: str | None, python: str, stack: ExitStack) -> CheckTarget:
+def _is_check_without_cases(item: pytest.Item) -> bool:
+    # pytest keeps such a test, and marks it as skipped.
+    return bool(item.get_closest_marker("check") and item.get_closest_marker("skip"))
+
+
+def _names_a_target(config: pytest.Config) -> bool:
+    return bool(config.getoption("image") or config.getoption("python"))
+
+
+def _check_options(config: pytest.Config) -> CheckOptions:
+    gpus = None if config.getoption("no_execution") else parse_selection(config.getoption("gpus"))
+    return CheckOptions(gpus, require_gpu=config.getoption("require_gpu"), required=tuple(config.getoption("require")))
+
+
+def _check_target(config: pytest.Config, cleanup: ExitStack) -> CheckTarget:
+    reference = config.getoption("image")
+    python = config.getoption("python")
     if not reference:
         return OnThisMachine(python)
-    engine = stack.enter_context(connect())
-    if not (image := engine.image(reference)):
+    engine = cleanup.enter_context(connect())
+    image = engine.image(reference)
+    if not image:
         raise BadInput(f"there is no image {reference!r} on this engine", "Build or pull it first.")
     return InImage(engine, image, python)
-
-
-def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    """A check of something that a framework never uses is left out. A skip means that proof is missing."""
-    inspection, mark = metafunc.config.stash.get(INSPECTION, None), metafunc.definition.get_closest_marker("check")
-    if not inspection or not mark:
-        return
-
-    def ending(key: str) -> str:
-        return "" if key == inspection.installed[0].key else f"@{key}"
-
-    def on_gpu(target: PackageUnderTest) -> list[str]:
-        return inspection.execution.work(target) if isinstance(inspection.execution, Execution) else []
-
-    parts: dict[str, Callable[[PackageUnderTest], Iterable[Any]]] = {
-        "library": lambda target: target.libraries,
-        "cpu_work": lambda target: target.work,
-        "gpu_work": on_gpu,
-    }
-    targets = [each for each in inspection.targets if mark.kwargs.get("when", bool)(each)]
-    if "installed" in metafunc.fixturenames:
-        metafunc.parametrize("installed", [pytest.param(each, id=ending(each.key)) for each in inspection.installed])
-    elif part := next((name for name in parts if name in metafunc.fixturenames), None):
-        cases = [(target, each) for target in targets for each in parts[part](target)]
-        metafunc.parametrize(["target", part], cases, ids=[f"{it}{ending(of.installed.key)}" for of, it in cases])
-    elif "order" in metafunc.fixturenames:
-        orders = inspection.import_orders
-        metafunc.parametrize("order", orders, ids=[",".join(each.installed.key for each in order) for order in orders])
-    elif "target" in metafunc.fixturenames:
-        metafunc.parametrize("target", targets, ids=[ending(target.installed.key) for target in targets])
-
-
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    # pytest keeps a check with no cases, and marks it as skipped.
-    items[:] = [item for item in items if not (item.get_closest_marker("check") and item.get_closest_marker("skip"))]
 
 
 class _Fixtures:
@@ -116,10 +108,10 @@ class _Fixtures:
 
     @pytest.fixture
     def host(self, inspection: Inspection) -> Host:
-        """In place of testinfra's own, which would quietly test the local machine."""
+        """Return the target as a testinfra host. testinfra's own fixture would quietly test the local machine."""
         return inspection.prober.host
 
     @pytest.fixture
     def note(self, request: pytest.FixtureRequest) -> Note:
-        """Records what a passing check found."""
+        """Return the function that records what a passing check found."""
         return lambda detail: request.node.user_properties.append(("detail", detail))

@@ -10,12 +10,18 @@ from typing import Any
 from builder.diagnose.reading import without_colours
 from builder.probes.__main__ import MARK
 from builder.suites.backend import TIMED_OUT, host_of
-from builder.suites.targets import PACKAGE, ProbeSite
+from builder.suites.targets.target import PROBES_PACKAGE, ProbeSite
+
+TRACEBACK = "Traceback (most recent call last):"
+# How much of a dead probe's log is quoted.
+QUOTED_LINES = 3
+QUOTED_WIDTH = 300
 
 
 @dataclass(frozen=True)
 class Answer:
     values: list[Any]
+    """A probe that is a generator gives several."""
     log: str
     ending: str | None
     """How it died, if it did."""
@@ -29,43 +35,66 @@ class ProbeDied(AssertionError):
     """A probe that aborts or hangs is a failed check, not a fault of the harness."""
 
     def __init__(self, ending: str | None, log: str) -> None:
-        super().__init__("\n".join(filter(None, [ending, *last_words(log)])))
+        lines = last_words(log)
+        if ending:
+            lines.insert(0, ending)
+        super().__init__("\n".join(lines))
         self.log = log
 
 
 class Prober:
-    def __init__(self, place: ProbeSite, python: str, environment: Mapping[str, str], timeout: int) -> None:
-        self.place, self.python, self.timeout = place, python, timeout
-        self.host = host_of(place, environment, timeout)
+    def __init__(self, site: ProbeSite, python: str, environment: Mapping[str, str], timeout: int) -> None:
+        self.site = site
+        self.python = python
+        self.timeout = timeout
+        self.host = host_of(site, environment, timeout)
 
     def ask(self, module: str, function: str, /, **arguments: Any) -> Answer:
+        """Call a function of builder/probes in a new process. Raise ProbeDied if it does not end well."""
         answer = self.attempt(module, function, **arguments)
         if answer.ending:
             raise ProbeDied(answer.ending, answer.log)
         return answer
 
     def attempt(self, module: str, function: str, /, **arguments: Any) -> Answer:
+        """Call a function of builder/probes in a new process, and return what it said even if it died."""
         command = "ulimit -c 0; unset PYTHONSAFEPATH; cd %s && exec %s -m %s %s %s %s"
         result = self.host.run(
-            command, self.place.folder, self.python, PACKAGE, module, function, json.dumps(arguments)
+            command, self.site.folder, self.python, PROBES_PACKAGE, module, function, json.dumps(arguments)
         )
-        values = [json.loads(line) for line in re.findall(f"^{MARK}(.*)\n", result.stdout, re.MULTILINE)]
-        log = without_colours(result.stderr)
-        return Answer(values, log, self._ending(result.rc) if result.rc or not values else None)
+        marked_lines = re.findall(f"^{MARK}(.*)\n", result.stdout, re.MULTILINE)
+        values = [json.loads(line) for line in marked_lines]
+        ending = None
+        if result.failed or not values:
+            ending = self._describe_ending(result.rc)
+        return Answer(values, without_colours(result.stderr), ending)
 
     def variable(self, name: str) -> str:
+        """Return an environment variable as the probes see it. One that is not set is empty."""
         return str(self.host.run("printenv %s", name).stdout.rstrip("\n"))
 
-    def _ending(self, status: int) -> str:
+    def files(self, *patterns: str) -> list[str]:
+        """Return the paths that match these globs, in the order of the globs."""
+        return list(self.ask("installed", "files", patterns=patterns).value)
+
+    def _describe_ending(self, status: int) -> str:
         if status == TIMED_OUT:
             return f"the probe did not finish in {self.timeout} s"
-        if status - 128 in list(signal.Signals):
-            return f"the probe was ended by {signal.Signals(status - 128).name}"
+        signal_number = status - 128
+        if signal_number in list(signal.Signals):
+            return f"the probe was ended by {signal.Signals(signal_number).name}"
         return f"the probe ended with status {status}"
 
 
 def last_words(log: str) -> list[str]:
-    """The exception that ended a traceback, or else the last lines."""
-    _, traceback, rest = log.rpartition("Traceback (most recent call last):")
-    lines = [line[:300] for line in rest.splitlines() if line.strip() and not line.startswith("timeout: ")]
-    return [line for line in lines if not line.startswith(" ")][:3] if traceback else lines[-3:]
+    """Return the exception that ended the log's last traceback, or else the log's last lines."""
+    after_traceback = log.split(TRACEBACK)[-1]
+    lines = []
+    for line in after_traceback.splitlines():
+        if line.strip() and not line.startswith("timeout: "):
+            lines.append(line[:QUOTED_WIDTH])
+    if TRACEBACK not in log:
+        return lines[-QUOTED_LINES:]
+    # The frames are indented, and the exception is not.
+    unindented = [line for line in lines if not line.startswith(" ")]
+    return unindented[:QUOTED_LINES]

@@ -11,6 +11,7 @@ import pytest
 from builder.catalog.report import Check, Report
 from builder.diagnose.explain import explain_text
 from builder.suites import plugin
+from builder.suites.cases import check_id
 from builder.suites.execution import Execution
 from builder.suites.inspection import CheckOptions, Inspection, inspect
 from builder.suites.probing import ProbeDied
@@ -19,40 +20,62 @@ from builder.suites.verdicts import Failure, OptionalMissing
 
 OnCheck = Callable[[Check], None]
 
+# Nothing in the user's folder or environment may change which checks run.
+PYTEST_ARGUMENTS = (
+    "-c", os.devnull,
+    f"--rootdir={Path(__file__).parent}",
+    "--noconftest",
+    "--disable-plugin-autoload",
+    "--assert=plain",
+    "--capture=no",
+    "--import-mode=importlib",
+    "-p", "no:cacheprovider",
+    "-p", "no:terminal",
+)  # fmt: skip
+# A container without a GPU has no driver, and that is not why a probe died.
+CAUSES_OF_HAVING_NO_GPU = ("driver-missing", "driver-too-old", "gpu-hidden")
 
-def run_suites(subject: CheckTarget, wishes: CheckOptions, on_check: OnCheck = lambda check: None) -> Report:
-    with inspect(subject, wishes) as inspection:
+
+def run_suites(target: CheckTarget, options: CheckOptions, on_check: OnCheck = lambda check: None) -> Report:
+    """Check an image or an environment. `on_check` is called with each check as it ends."""
+    with inspect(target, options) as inspection:
         return run_on(inspection, on_check)
 
 
 def run_on(inspection: Inspection, on_check: OnCheck = lambda check: None) -> Report:
-    # Nothing in the user's folder or environment may change which checks run.
-    arguments = ["-c", os.devnull, f"--rootdir={Path(__file__).parent}", "--noconftest", "--disable-plugin-autoload"]
-    arguments += ["--assert=plain", "--capture=no", "--import-mode=importlib"]
-    arguments += ["-p", "no:cacheprovider", "-p", "no:terminal", *plugin.suite_paths()]
+    """Check a target that is already open."""
     recorder = _Recorder(inspection, on_check)
     with patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
-        status = pytest.main(arguments, [plugin, recorder])
+        status = pytest.main([*PYTEST_ARGUMENTS, *plugin.suite_paths()], plugins=[plugin, recorder])
     if recorder.error:
         raise recorder.error
     if status == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         raise RuntimeError(f"pytest ended with {status!r}")
-    image, execution = inspection.subject.image, inspection.execution
-    on_gpus = execution if isinstance(execution, Execution) else None
-    return Report(
+    return _report(inspection, recorder.checks)
+
+
+def _report(inspection: Inspection, checks: list[Check]) -> Report:
+    image = inspection.target.image
+    report = Report(
         image_id=image.id if image else None,
         python=inspection.prober.python,
-        frameworks={each.key: each.version for each in inspection.installed},
-        driver=on_gpus.driver if on_gpus else None,
-        gpus=on_gpus.gpus if on_gpus else (),
-        checks=tuple(recorder.checks),
+        frameworks={installed.key: installed.version for installed in inspection.installed},
+        driver=None,
+        gpus=(),
+        checks=tuple(checks),
     )
+    execution = inspection.execution
+    if isinstance(execution, Execution):
+        return replace(report, driver=execution.driver, gpus=execution.gpus)
+    return report
 
 
 @dataclass(eq=False)
 class _Recorder:
+    """The pytest plugin that hands the inspection to the suites, and turns each test into a check."""
+
     inspection: Inspection
     on_check: OnCheck
     checks: list[Check] = field(default_factory=list)
@@ -63,37 +86,45 @@ class _Recorder:
         session.config.stash[plugin.INSPECTION] = self.inspection
 
     def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[object]) -> None:
-        if call.excinfo and (isinstance(node, pytest.Collector) or not call.excinfo.errisinstance(AssertionError)):
+        if not call.excinfo:
+            return
+        if isinstance(node, pytest.Collector) or not call.excinfo.errisinstance(AssertionError):
             self.error = call.excinfo.value
             node.session.shouldstop = True
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
-        if call.when != "call" and not call.excinfo:
-            return
-        name, proof = next(item.iter_markers("check")).args
-        case = item.callspec.id if hasattr(item, "callspec") else ""
-        name += f":{case}" if case and not case.startswith("@") else case
-        match call.excinfo and call.excinfo.value:
-            case None:
-                check = Check(name, "passed", str(dict(item.user_properties)["detail"]), proof)
-            case OptionalMissing() as lack:
-                check = Check(name, "skipped", str(lack), proof, lack.cause, warning=True)
-            case pytest.skip.Exception() as reason:
-                check = Check(name, "skipped", str(reason), proof)
-            case Failure() as failure:
-                check = Check(name, "failed", str(failure), proof, failure.cause)
-            case ProbeDied() as death:
-                check = _explained(Check(name, "failed", str(death), proof), death.log)
-            case other:
-                check = Check(name, "failed", str(other), proof)
-        self.checks.append(check)
-        self.on_check(check)
+        error = call.excinfo.value if call.excinfo else None
+        # A test's setup and teardown are reported too, and count only if they go wrong.
+        if call.when == "call" or error is not None:
+            check = _check_of(item, error)
+            self.checks.append(check)
+            self.on_check(check)
 
 
-def _explained(check: Check, log: str) -> Check:
-    """A probe's last output is a log like any other."""
-    # A container without a GPU has no driver, and that is not why a probe died.
-    ignored = () if check.proof == "execution" else ("driver-missing", "driver-too-old", "gpu-hidden")
+def _check_of(item: pytest.Item, error: BaseException | None) -> Check:
+    """Return the verdict of a test that ended with this error, or with none."""
+    name, proof = next(item.iter_markers("check")).args
+    case = item.callspec.id if hasattr(item, "callspec") else ""
+    identifier = check_id(name, case)
+    match error:
+        case None:
+            detail = dict(item.user_properties)["detail"]
+            return Check(identifier, "passed", str(detail), proof)
+        case OptionalMissing():
+            return Check(identifier, "skipped", str(error), proof, error.cause, warning=True)
+        case pytest.skip.Exception():
+            return Check(identifier, "skipped", str(error), proof)
+        case Failure():
+            return Check(identifier, "failed", str(error), proof, error.cause)
+        case ProbeDied():
+            return _with_cause_from_log(Check(identifier, "failed", str(error), proof), error.log)
+        case _:
+            return Check(identifier, "failed", str(error), proof)
+
+
+def _with_cause_from_log(check: Check, log: str) -> Check:
+    """Return the check with the first error that `builder explain` finds in a dead probe's log."""
+    ignored = () if check.proof == "execution" else CAUSES_OF_HAVING_NO_GPU
     for finding in explain_text(log):
         if finding.severity == "error" and finding.cause not in ignored:
             return replace(check, cause=finding.cause, detail=f"{check.detail}\n{finding.message} {finding.fix}")

@@ -1,6 +1,5 @@
 """What compiles kernels at run time. None of it needs a GPU."""
 
-import glob
 import posixpath
 import re
 from collections.abc import Callable
@@ -18,117 +17,156 @@ from builder.support.versions import agree
 
 # Every ptxas from CUDA 10 to 13 knows this PTX version and this GPU.
 KERNEL = ".version 6.3\n.target sm_75\n.address_size 64\n.visible .entry nothing() { ret; }\n"
-BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+# How files of these kinds begin.
+ELF_MAGIC = b"\x7fELF"
+BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+PTXAS_THAT_ABORTS_XLA = "12.3.103"
 EXTENSION = "#include <Python.h>\nint added(void) { return PY_MAJOR_VERSION; }\n"
 # The program ends with status 0 only if it calls this driver, and not a stub.
 DRIVER = "int cuInit(unsigned flags) { return 0; }\n"
 DRIVER_USER = "int cuInit(unsigned flags);\nint main(void) { return cuInit(0); }\n"
+QUOTED_WIDTH = 200
 
 
 def uses(tool: Tool) -> Callable[[PackageUnderTest], bool]:
-    return lambda target: tool in target.tools
+    return lambda package: tool in package.tools
 
 
-def places_for(tool: Tool, path_in_toolkit: str, target: PackageUnderTest) -> list[str]:
-    """The framework's own copies, then where XLA looks, in its order."""
-    own = target.files(*(f"{glob.escape(target.installed.package.root)}/{each}" for each in target.tools[tool]))
-    chosen = re.findall(r"--xla_gpu_cuda_data_dir=(\S+)", target.prober.variable("XLA_FLAGS"))
-    folders = [*chosen, f"/usr/local/cuda-{target.needs.cuda}", "/usr/local/cuda"]
-    return [*own, *(f"{folder}/{path_in_toolkit}" for folder in folders)]
+@pytest.mark.check("nvrtc", "loads", when=lambda package: nvrtc_of(package.needs))
+def test_nvrtc_compiles_a_kernel(package: PackageUnderTest, note: Note) -> None:
+    nvrtc = _nvrtc_that_loads(package)
+    if not nvrtc:
+        package.lacks("cuda-library-missing", "no NVRTC loads, so none can compile a kernel")
+    compilation = package.opener.compile_kernel(nvrtc)
+    if ".entry twice" not in compilation.ptx:
+        raise Failure("cuda-library-missing", f"NVRTC cannot compile a kernel: {compilation.error}")
+    note(f"{package.load(nvrtc).version} compiles a kernel")
 
 
-def packages_beside(target: PackageUnderTest) -> dict[str, str]:
-    """The versions of what is installed with the framework, by name."""
-    records = target.files(f"{glob.escape(target.installed.package.root)}/*.dist-info")
-    found = (re.fullmatch(r"(\w+)-(\d+(?:\.\d+)*).*", posixpath.basename(path)) for path in records)
-    return {each[1]: each[2] for each in found if each}
+@pytest.mark.check("ptxas", "loads", when=uses("ptxas"))
+def test_ptxas_assembles_a_kernel(host: Host, package: PackageUnderTest, note: Note) -> None:
+    candidates = _where_xla_looks(package, "ptxas", "bin/ptxas")
+    ptxas = _first_that_passes(host, "command -v %s", [*candidates, "ptxas"])
+    if not ptxas:
+        _lacks_ptxas(package, usual_path=candidates[-1])
+
+    command = 'cd "$(mktemp -d)" && printf %%s %s >k.ptx && %s -arch=sm_75 k.ptx -o k.cubin && cat k.cubin'
+    result = host.run(command, KERNEL, ptxas)
+    said = re.search(r"\bV(\d+\.\d+\.\d+)", host.run("%s --version", ptxas).stdout)
+    if not said or not result.stdout_bytes.startswith(ELF_MAGIC):
+        raise Failure("ptxas-missing", f"{ptxas} assembles nothing: {result.stderr.strip()}")
+    version = said[1]
+    if version == PTXAS_THAT_ABORTS_XLA:
+        raise Failure("ptxas-missing", f"XLA aborts on ptxas {version}. Install another version.")
+    pinned = package.pins.get("ptxas")
+    if pinned and not package.needs.own_cuda and not agree(version, pinned):
+        raise Failure("pin-mismatch", f"{ptxas} is version {version}, but the image pins {pinned}")
+    note(f"{version} assembles a kernel")
+
+
+@pytest.mark.check("libdevice", "loads", when=uses("libdevice"))
+def test_libdevice_is_where_xla_looks(host: Host, package: PackageUnderTest, note: Note) -> None:
+    candidates = _where_xla_looks(package, "libdevice", "nvvm/libdevice/libdevice.10.bc")
+    path = _first_that_passes(host, "test -f %s", candidates)
+    if not path:
+        remedy = package.framework.tools_remedy or (
+            "Install NVIDIA's nvcc package, and set XLA_FLAGS=--xla_gpu_cuda_data_dir= to the folder with nvvm."
+        )
+        _lacks_tool(package, "libdevice-missing", f"there is no {candidates[-1]}. {remedy}")
+    if host.run("head -c 4 %s", path).stdout_bytes not in BITCODE_MAGICS:
+        raise Failure("libdevice-missing", f"{path} is not LLVM bitcode. Install it again.")
+    note(path)
+
+
+@pytest.mark.check("gcc", "loads", when=uses("gcc"))
+def test_gcc_and_gxx_compile_against_python(host: Host, package: PackageUnderTest, note: Note) -> None:
+    headers = package.prober.ask("installed", "interpreter").value["headers"]
+    for compiler, language in [("gcc", "c"), ("g++", "c++")]:
+        command = 'printf %%s %s | %s -x %s -shared -fPIC -I %s -o "$(mktemp)" -'
+        result = host.run(command, EXTENSION, compiler, language, headers)
+        if result.failed:
+            said = _first_line(result.stderr)
+            message = f"{compiler} cannot build a Python extension ({said}). Install it and Python's headers."
+            _lacks_tool(package, "compiler-missing", message)
+    version = host.run("gcc -dumpfullversion").stdout.strip()
+    proved = f"gcc and g++ {version} build a Python extension"
+
+    stub = package.framework.driver_stub(_versions_installed_beside(package))
+    if stub:
+        if why := why_lcuda_fails(host):
+            message = (
+                f"{stub.package} links with -lcuda, which fails where the host gives only libcuda.so.1 ({why}). "
+                "Put a folder with a stub libcuda.so on LIBRARY_PATH."
+            )
+            _lacks_tool(package, "driver-link-missing", message)
+        proved += ", and -lcuda links"
+    note(proved)
 
 
 def why_lcuda_fails(host: Host) -> str | None:
-    """Links and runs a program beside a driver that is named only libcuda.so.1, as WSL2's is."""
+    """Link and run a program beside a driver that is named only libcuda.so.1, as WSL2's is. Return what goes wrong."""
     folder = host.check_output("mktemp -d")
     steps = [
         ("printf %%s %s | gcc -x c -shared -fPIC -Wl,-soname,libcuda.so.1 -o %s/libcuda.so.1 -", DRIVER, folder),
         ("cd %s && printf %%s %s | gcc -x c - -L . -lcuda -o program", folder, DRIVER_USER),
         ("cd %s && LD_LIBRARY_PATH=. ./program", folder),
     ]
-    for step in steps:
-        if (result := host.run(*step)).failed:
-            return next(iter(result.stderr.splitlines()), "the program calls another library")[:200]
+    for command, *arguments in steps:
+        result = host.run(command, *arguments)
+        if result.failed:
+            return _first_line(result.stderr) if result.stderr else "the program calls another library"
     return None
 
 
-def lacking(target: PackageUnderTest, cause: str, message: str) -> NoReturn:
-    if target.framework.always_compiles(target.installed.version):
-        raise Failure(cause, message)
-    target.lacks("jit", cause, f"{message} Only compiled kernels need it.")
+def _nvrtc_that_loads(package: PackageUnderTest) -> Library | None:
+    frameworks_own = [Library(name) for name in package.needs.libraries if name.startswith("libnvrtc")]
+    for nvrtc in [nvrtc_of(package.needs), *frameworks_own]:
+        if nvrtc and package.load(nvrtc).path:
+            return nvrtc
+    return None
 
 
-@pytest.mark.check("nvrtc", "loads", when=lambda target: nvrtc_of(target.needs))
-def test_nvrtc_compiles_a_kernel(target: PackageUnderTest, note: Note) -> None:
-    others = [Library(name) for name in target.needs.libraries if name.startswith("libnvrtc")]
-    nvrtc = next((each for each in [nvrtc_of(target.needs), *others] if each and "path" in target.load(each)), None)
-    if not nvrtc:
-        target.lacks("all", "cuda-library-missing", "no NVRTC loads, so none can compile a kernel")
-    answer = target.compile_kernel(nvrtc)
-    if ".entry twice" not in answer.get("ptx", ""):
-        raise Failure("cuda-library-missing", f"NVRTC cannot compile a kernel: {answer.get('error')}")
-    note(f"{target.load(nvrtc)['version']} compiles a kernel")
+def _where_xla_looks(package: PackageUnderTest, tool: Tool, path_in_toolkit: str) -> list[str]:
+    """Return the framework's own copies of a tool, and then its path in each toolkit that XLA tries, in its order."""
+    own_copies = package.files_in_site_packages(*package.tools[tool])
+    toolkits = re.findall(r"--xla_gpu_cuda_data_dir=(\S+)", package.prober.variable("XLA_FLAGS"))
+    toolkits += [f"/usr/local/cuda-{package.needs.cuda}", "/usr/local/cuda"]
+    return own_copies + [f"{toolkit}/{path_in_toolkit}" for toolkit in toolkits]
 
 
-@pytest.mark.check("ptxas", "loads", when=uses("ptxas"))
-def test_ptxas_assembles_a_kernel(host: Host, target: PackageUnderTest, note: Note) -> None:
-    places = places_for("ptxas", "bin/ptxas", target)
-    ptxas = next((place for place in [*places, "ptxas"] if host.run("command -v %s", place).succeeded), None)
-    if not ptxas and target.pins.ours and not (target.pins.get("ptxas") or target.needs.own_cuda):
-        message = f"this flavor has none for CUDA {target.needs.cuda}, so XLA can fail. The nvidia flavor has one."
-        if {"jit", "all"} & set(target.required):
+def _first_that_passes(host: Host, test_command: str, paths: list[str]) -> str | None:
+    for path in paths:
+        if host.run(test_command, path).succeeded:
+            return path
+    return None
+
+
+def _versions_installed_beside(package: PackageUnderTest) -> dict[str, str]:
+    """Return the version of each distribution in the framework's site-packages, by its name."""
+    versions = {}
+    for path in package.files_in_site_packages("*.dist-info"):
+        if named := re.fullmatch(r"(?P<name>\w+)-(?P<version>\d+(?:\.\d+)*).*", posixpath.basename(path)):
+            versions[named["name"]] = named["version"]
+    return versions
+
+
+def _first_line(output: str) -> str:
+    lines = output.splitlines()
+    return lines[0][:QUOTED_WIDTH] if lines else ""
+
+
+def _lacks_ptxas(package: PackageUnderTest, usual_path: str) -> NoReturn:
+    if package.is_built_without_ptxas:
+        message = f"this flavor has none for CUDA {package.needs.cuda}, so XLA can fail. The nvidia flavor has one."
+        if package.user_requires("jit"):
             raise Failure("ptxas-missing", message)
         raise OptionalMissing("ptxas-missing", message)
-    if not ptxas:
-        remedy = target.framework.tools_remedy or "Install NVIDIA's nvcc package, and put its bin folder on PATH."
-        lacking(target, "ptxas-missing", f"there is no ptxas on PATH or at {places[-1]}. {remedy}")
-    command = 'cd "$(mktemp -d)" && printf %%s %s >k.ptx && %s -arch=sm_75 k.ptx -o k.cubin && cat k.cubin'
-    result = host.run(command, KERNEL, ptxas)
-    version, pinned = re.search(r"\bV(\d+\.\d+\.\d+)", host.run("%s --version", ptxas).stdout), target.pins.get("ptxas")
-    if not version or not result.stdout_bytes.startswith(b"\x7fELF"):
-        raise Failure("ptxas-missing", f"{ptxas} assembles nothing: {result.stderr.strip()}")
-    if version[1] == "12.3.103":
-        raise Failure("ptxas-missing", "XLA aborts on ptxas 12.3.103. Install another version.")
-    if pinned and not target.needs.own_cuda and not agree(version[1], pinned):
-        raise Failure("pin-mismatch", f"{ptxas} is version {version[1]}, but the image pins {pinned}")
-    note(f"{version[1]} assembles a kernel")
+    remedy = package.framework.tools_remedy or "Install NVIDIA's nvcc package, and put its bin folder on PATH."
+    _lacks_tool(package, "ptxas-missing", f"there is no ptxas on PATH or at {usual_path}. {remedy}")
 
 
-@pytest.mark.check("libdevice", "loads", when=uses("libdevice"))
-def test_libdevice_is_where_xla_looks(host: Host, target: PackageUnderTest, note: Note) -> None:
-    places = places_for("libdevice", "nvvm/libdevice/libdevice.10.bc", target)
-    path = next((place for place in places if host.run("test -f %s", place).succeeded), None)
-    if not path:
-        remedy = "Install NVIDIA's nvcc package, and set XLA_FLAGS=--xla_gpu_cuda_data_dir= to the folder with nvvm."
-        lacking(target, "libdevice-missing", f"there is no {places[-1]}. {target.framework.tools_remedy or remedy}")
-    if host.run("head -c 4 %s", path).stdout_bytes not in BITCODE:
-        raise Failure("libdevice-missing", f"{path} is not LLVM bitcode. Install it again.")
-    note(path)
-
-
-@pytest.mark.check("gcc", "loads", when=uses("gcc"))
-def test_gcc_and_gxx_compile_against_python(host: Host, target: PackageUnderTest, note: Note) -> None:
-    headers = target.prober.ask("installed", "interpreter").value["headers"]
-    for compiler, language in [("gcc", "c"), ("g++", "c++")]:
-        command = 'printf %%s %s | %s -x %s -shared -fPIC -I %s -o "$(mktemp)" -'
-        result = host.run(command, EXTENSION, compiler, language, headers)
-        if result.failed:
-            said = next(iter(result.stderr.splitlines()), "")[:200]
-            message = f"{compiler} cannot build a Python extension ({said}). Install it and Python's headers."
-            lacking(target, "compiler-missing", message)
-    proved = f"gcc and g++ {host.run('gcc -dumpfullversion').stdout.strip()} build a Python extension"
-    if stub := target.framework.driver_stub(packages_beside(target)):
-        if why := why_lcuda_fails(host):
-            message = (
-                f"{stub.package} links with -lcuda, which fails where the host gives only libcuda.so.1 ({why}). "
-                "Put a folder with a stub libcuda.so on LIBRARY_PATH."
-            )
-            lacking(target, "driver-link-missing", message)
-        proved += ", and -lcuda links"
-    note(proved)
+def _lacks_tool(package: PackageUnderTest, cause: str, message: str) -> NoReturn:
+    """Fail if ordinary work needs the tool. Otherwise it is an optional part."""
+    if package.framework.always_compiles(package.installed.version):
+        raise Failure(cause, message)
+    package.lacks(cause, f"{message} Only compiled kernels need it.", feature="jit")

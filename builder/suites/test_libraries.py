@@ -1,13 +1,12 @@
 """Every library is opened by the name that its caller uses, and is asked what it is."""
 
-import posixpath
 from typing import NoReturn
 
 import pytest
 
 from builder.needs.compatibility import cudnn_serves, tensorrt_serves
 from builder.needs.libraries import Library, cudnn_of
-from builder.suites.blame import absence, blame, copies_of, disguised
+from builder.suites.blame import Copy, blame, copies_of, explain_absence, name_behind_disguise
 from builder.suites.inspection import Inspection
 from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
@@ -17,92 +16,119 @@ from builder.support.versions import agree, release
 
 @pytest.mark.check("library", "loads")
 def test_library_loads_and_is_the_pinned_version(
-    inspection: Inspection, target: PackageUnderTest, library: Library, note: Note
+    inspection: Inspection, package: PackageUnderTest, library: Library, note: Note
 ) -> None:
-    if target.is_absent(library) and library.opened_by and target.is_absent(library.opened_by):
+    found = package.load(library)
+    if found.is_absent and library.opened_by and package.load(library.opened_by).is_absent:
         skip(f"not tried: {library.opened_by.name}, which opens {library.name}, is missing")
-    if target.is_absent(library) and not library.essential and not target.is_whole:
-        lack = blame(target, library, in_image=False)
-        target.lacks("all", lack.cause, f"{lack} Most work does without it.")
-    found = target.load(library)
-    if "error" in found:
-        raise blame(target, library, in_image=bool(inspection.subject.image))
-    version, pinned = found["version"], target.pins.library(library.stem)
+    if found.is_absent and not library.essential and not package.promises_everything:
+        absence = blame(package, library, in_image=False)
+        package.lacks(absence.cause, f"{absence} Most work does without it.")
+    if found.error:
+        raise blame(package, library, inspection.in_image)
+
+    pinned = package.pins.library(library.stem)
     # Beside another framework, a wheel's bundled copy is not the one that is pinned.
-    if version and pinned and not target.is_bundled(library) and not agree(version, pinned):
-        raise Failure("pin-mismatch", f"{found['path']} is version {version}, but the image pins {pinned}")
-    if found["preloaded"] and target.framework.preloads_after and not library.opened_by:
-        message = f"{library.name} loads only if your program first calls {target.framework.preloads_after}"
-        target.lacks("all", "cuda-library-missing", message)
-    note(f"{version or 'loads'} from {found['path']}")
+    if found.version and pinned and not package.is_bundled(library) and not agree(found.version, pinned):
+        raise Failure("pin-mismatch", f"{found.path} is version {found.version}, but the image pins {pinned}")
+    if found.preloaded and package.framework.preloads_after and not library.opened_by:
+        message = f"{library.name} loads only if your program first calls {package.framework.preloads_after}"
+        package.lacks("cuda-library-missing", message)
+    note(f"{found.version or 'loads'} from {found.path}")
 
 
-@pytest.mark.check("cudnn", "loads", when=lambda target: cudnn_of(target.needs))
-def test_cudnn_suits_the_framework_and_its_cuda(inspection: Inspection, target: PackageUnderTest, note: Note) -> None:
-    needs, cudnn = target.needs, cudnn_of(target.needs)
+@pytest.mark.check("cudnn", "loads", when=lambda package: cudnn_of(package.needs))
+def test_cudnn_suits_the_framework_and_its_cuda(inspection: Inspection, package: PackageUnderTest, note: Note) -> None:
+    needs = package.needs
+    cudnn = cudnn_of(needs)
     assert cudnn
-    found = target.load(cudnn)
-    if "error" in found:
-        raise blame(target, cudnn, in_image=bool(inspection.subject.image))
-    version, built_for, pinned = found["version"], found["built_for"], target.pins.get("cudnn.built-for")
-    if not cudnn_serves(version, needs.cudnn):
-        remedy = f"Install cuDNN {needs.cudnn} in place of {found['path']}."
-        message = f"cuDNN is {version}, but the wheel needs {needs.cudnn} or a later minor. {remedy}"
+    found = package.load(cudnn)
+    # A cuDNN that loads tells both.
+    if not found.version or not found.built_for:
+        raise blame(package, cudnn, inspection.in_image)
+    if not cudnn_serves(found.version, needs.cudnn):
+        remedy = f"Install cuDNN {needs.cudnn} in place of {found.path}."
+        message = f"cuDNN is {found.version}, but the wheel needs {needs.cudnn} or a later minor. {remedy}"
         raise Failure("cudnn-version-mismatch", message)
     # Each version has a build for each CUDA major, all with the same file names.
-    if release(built_for)[0] != release(needs.cuda)[0]:
-        message = f"cuDNN {version} is the build for CUDA {built_for}. Install the one for CUDA {needs.cuda}."
+    if _major(found.built_for) != _major(needs.cuda):
+        remedy = f"Install the one for CUDA {needs.cuda}."
+        message = f"cuDNN {found.version} is the build for CUDA {found.built_for}. {remedy}"
         raise Failure("cudnn-version-mismatch", message)
-    if pinned and not agree(built_for, pinned):
-        raise Failure("pin-mismatch", f"cuDNN is built for CUDA {built_for}, but the image pins {pinned}")
-    note(f"{version}, built for CUDA {built_for}")
+    pinned = package.pins.get("cudnn.built-for")
+    if pinned and not agree(found.built_for, pinned):
+        raise Failure("pin-mismatch", f"cuDNN is built for CUDA {found.built_for}, but the image pins {pinned}")
+    note(f"{found.version}, built for CUDA {found.built_for}")
 
 
-def _concerns_tensorrt(target: PackageUnderTest) -> bool:
-    return target.framework.may_use_tensorrt or "tensorrt" in target.required
+def _concerns_tensorrt(package: PackageUnderTest) -> bool:
+    return package.framework.may_use_tensorrt or "tensorrt" in package.required
 
 
 @pytest.mark.check("tensorrt", "loads", when=_concerns_tensorrt)
-def test_loaded_tensorrt_serves_the_linked_one(inspection: Inspection, target: PackageUnderTest, note: Note) -> None:
-    framework, linked = target.framework, target.needs.tensorrt
-    required = "tensorrt" in target.required
-    library = Library(next(iter(target.needs.tensorrt_libraries), ""))
-    # Asking the framework for one that does not load would only abort it.
-    loads = bool(target.tensorrt) and "error" not in target.load(library)
-    asked = target.ask_framework("tensorrt", load=loads).value if loads or framework.tells_linked_tensorrt else {}
-    # A build from source may be linked against any TensorRT, and that is no fault.
-    if (told := asked.get("linked", linked)) != linked:
-        if target.pins.ours:
-            raise Failure("pin-mismatch", f"the wheel is linked against TensorRT {told}, but builder has {linked}")
-        if told and release(told)[0] != release(linked or "0")[0]:
-            skip(f"this build is linked against TensorRT {told}, unlike PyPI's, so it is not checked")
-        linked = told
-    if not linked:
-        if required and not any(each.needs.tensorrt for each in inspection.targets if each is not target):
-            raise Failure("tensorrt-missing", f"TensorRT is required, but this {framework.title} cannot use it")
-        skip(f"this {framework.title} is not linked against TensorRT")
+def test_loaded_tensorrt_serves_the_linked_one(inspection: Inspection, package: PackageUnderTest, note: Note) -> None:
+    nvinfer = package.nvinfer
+    loads = bool(nvinfer and package.tensorrt and package.load(nvinfer).path)
+    told = {}
+    if loads or package.framework.tells_linked_tensorrt:
+        # Asking the framework to load one that does not load would only abort it.
+        told = package.ask_framework("tensorrt", load=loads).value
+    linked = told.get("linked", package.needs.tensorrt)
+    _check_linked_as_expected(package, linked)
 
-    if not target.tensorrt:
-        _lacks_tensorrt(target, library, linked, bool(inspection.subject.image))
+    if not linked or not nvinfer:
+        _end_as_not_linked(inspection, package)
+    if not package.tensorrt:
+        _end_as_absent(package, nvinfer, linked, inspection.in_image)
     if not loads:
-        raise blame(target, library, in_image=bool(inspection.subject.image))
-    loaded = asked["loaded"]
+        raise blame(package, nvinfer, inspection.in_image)
+    loaded = told["loaded"]
     if not tensorrt_serves(loaded, linked):
         message = f"linked {linked}, loaded {loaded}. Install TensorRT {linked} or later, of that major."
         raise Failure("tensorrt-version-mismatch", message)
     note(f"linked {linked}, loaded {loaded}")
 
 
-def _lacks_tensorrt(target: PackageUnderTest, library: Library, linked: str, in_image: bool) -> NoReturn:
-    """Optional even in builder's own images, where a flavor has no build of it."""
-    required = bool({"tensorrt", "all"} & set(target.required))
-    copies = copies_of(target, library, everywhere=required and in_image)
-    namesakes = [path for path in copies if posixpath.basename(path) == library.name]
-    is_other_version = copies and all(copies[path] and disguised(target, path) for path in namesakes)
-    cause = "tensorrt-version-mismatch" if is_other_version else "tensorrt-missing"
-    if required:
-        raise Failure(cause, absence(target, library, copies))
+def _check_linked_as_expected(package: PackageUnderTest, linked: str | None) -> None:
+    """End the check if the framework is linked against a TensorRT that builder's knowledge of it does not cover."""
+    expected = package.needs.tensorrt
+    if linked == expected:
+        return
+    if package.pins.ours:
+        raise Failure("pin-mismatch", f"the wheel is linked against TensorRT {linked}, but builder has {expected}")
+    # A build from source may be linked against any TensorRT, and that is no fault.
+    if linked and (not expected or _major(linked) != _major(expected)):
+        skip(f"this build is linked against TensorRT {linked}, unlike PyPI's, so it is not checked")
+
+
+def _end_as_not_linked(inspection: Inspection, package: PackageUnderTest) -> NoReturn:
+    title = package.framework.title
+    another_can_use_it = any(other.needs.tensorrt for other in inspection.packages if other is not package)
+    if "tensorrt" in package.required and not another_can_use_it:
+        raise Failure("tensorrt-missing", f"TensorRT is required, but this {title} cannot use it")
+    skip(f"this {title} is not linked against TensorRT")
+
+
+def _end_as_absent(package: PackageUnderTest, nvinfer: Library, linked: str, in_image: bool) -> NoReturn:
+    """Warn, or fail if the user requires TensorRT. Even builder's own images may lack it, where a flavor has none."""
+    is_required = package.user_requires("tensorrt")
+    copies = copies_of(package, nvinfer, everywhere=is_required and in_image)
+    cause = "tensorrt-version-mismatch" if _are_of_other_versions(package, nvinfer, copies) else "tensorrt-missing"
+    if is_required:
+        raise Failure(cause, explain_absence(package, nvinfer, copies))
     if copies:
-        raise OptionalMissing(cause, f"{absence(target, library, copies)} The GPU works without it.")
-    place = "image" if in_image else "environment"
-    raise OptionalMissing(cause, f"linked {linked}; this {place} has no TensorRT, and the GPU works without it")
+        raise OptionalMissing(cause, f"{explain_absence(package, nvinfer, copies)} The GPU works without it.")
+    what = "image" if in_image else "environment"
+    raise OptionalMissing(cause, f"linked {linked}; this {what} has no TensorRT, and the GPU works without it")
+
+
+def _are_of_other_versions(package: PackageUnderTest, library: Library, copies: list[Copy]) -> bool:
+    """Return whether there are copies, and any that has the library's name is really another version."""
+    if not copies:
+        return False
+    namesakes = [copy for copy in copies if copy.name == library.name]
+    return all(copy.is_whole and name_behind_disguise(package, copy) for copy in namesakes)
+
+
+def _major(version: str) -> int:
+    return release(version)[0]

@@ -17,32 +17,45 @@ from builder.support.versions import series
 
 
 def is_variant(name: str) -> Callable[[PackageUnderTest], bool]:
-    return lambda target: target.pins.get("variant") == name
+    return lambda package: package.pins.get("variant") == name
 
 
 @pytest.mark.check("nvcc", "loads", when=is_variant("devel"))
-def test_nvcc_builds_a_program_against_the_headers(host: Host, target: PackageUnderTest, note: Note) -> None:
-    home, cuda = target.prober.variable("CUDA_HOME"), str(target.pins.get("cuda"))
-    version = re.search(r"release (\d+\.\d+)", host.run("%s --version", f"{home}/bin/nvcc").stdout)
-    if not version:
+def test_nvcc_builds_a_program_against_the_headers(host: Host, package: PackageUnderTest, note: Note) -> None:
+    home = package.prober.variable("CUDA_HOME")
+    nvcc = f"{home}/bin/nvcc"
+    said = re.search(r"release (\d+\.\d+)", host.run("%s --version", nvcc).stdout)
+    if not said:
         raise Failure("cuda-home-missing", f"CUDA_HOME is {home!r}, which has no nvcc that runs")
-    if version[1] != series(cuda):
-        raise Failure("toolkit-version-mismatch", f"nvcc is of CUDA {version[1]}, but the image has {cuda}")
+    version = said[1]
+    cuda = str(package.pins.get("cuda"))
+    if version != series(cuda):
+        raise Failure("toolkit-version-mismatch", f"nvcc is of CUDA {version}, but the image has {cuda}")
+
     # A framework that links cuDNN in has no headers of it.
-    options = "-DWITH_CUDNN" * (not target.needs.own_cuda)
-    command = f'cd "$(mktemp -d)" && printf %%s %s >k.cu && %s -arch=sm_75 {options} k.cu -o k'
-    result = host.run(command, (PROBES / "kernel.cu").read_text(), f"{home}/bin/nvcc")
+    options = "-arch=sm_75" if package.needs.own_cuda else "-arch=sm_75 -DWITH_CUDNN"
+    command = f'cd "$(mktemp -d)" && printf %%s %s >k.cu && %s {options} k.cu -o k'
+    result = host.run(command, (PROBES / "kernel.cu").read_text(), nvcc)
     if result.failed:
         raise ProbeDied("nvcc cannot build a program", result.stdout + result.stderr)
-    note(f"{version[1]} compiles and links a kernel with gcc {host.run('gcc -dumpfullversion').stdout.strip()}")
+    gcc = host.run("gcc -dumpfullversion").stdout.strip()
+    note(f"{version} compiles and links a kernel with gcc {gcc}")
 
 
 @pytest.mark.check("jupyter", "loads", when=is_variant("jupyter"))
-def test_notebook_cell_imports_the_framework(host: Host, target: PackageUnderTest, note: Note) -> None:
+def test_notebook_cell_imports_the_framework(host: Host, package: PackageUnderTest, note: Note) -> None:
     if host.run("id -u").stdout.strip() == "0":
         raise Failure("pin-mismatch", "JupyterLab would run as root")
-    module = target.framework.module
-    source = f"import {module}\nprint('has', {module}.__version__)"
+    module = package.framework.module
+    notebook = _notebook_of_one_cell(f"import {module}\nprint('has', {module}.__version__)")
+    result = host.run("printf %%s %s | jupyter nbconvert --stdin --stdout --execute --to notebook", notebook)
+    if f"has {package.installed.public_version}" not in result.stdout:
+        raise ProbeDied(f"a notebook cannot import {module}", result.stderr)
+    jupyterlab = host.run("jupyter lab --version").stdout.strip()
+    note(f"JupyterLab {jupyterlab}; a cell imports {module}, not as root")
+
+
+def _notebook_of_one_cell(source: str) -> str:
     cell: dict[str, Any] = {
         "cell_type": "code",
         "source": source,
@@ -50,8 +63,4 @@ def test_notebook_cell_imports_the_framework(host: Host, target: PackageUnderTes
         "outputs": [],
         "execution_count": None,
     }
-    notebook = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
-    result = host.run("printf %%s %s | jupyter nbconvert --stdin --stdout --execute --to notebook", notebook)
-    if f"has {target.installed.version.partition('+')[0]}" not in result.stdout:
-        raise ProbeDied(f"a notebook cannot import {module}", result.stderr)
-    note(f"JupyterLab {host.run('jupyter lab --version').stdout.strip()}; a cell imports {module}, not as root")
+    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})

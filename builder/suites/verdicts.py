@@ -6,8 +6,9 @@ import pytest
 
 
 class Failure(AssertionError):
+    """A check found something wrong. The `cause` is one of builder/diagnose/causes.yaml."""
+
     def __init__(self, cause: str, message: str) -> None:
-        """`cause` is one of builder/diagnose/causes.yaml."""
         super().__init__(message)
         self.cause = cause
 
@@ -21,5 +22,5 @@ class OptionalMissing(pytest.skip.Exception):  # type: ignore[name-defined,misc]
 
 
 def skip(reason: str) -> NoReturn:
-    """Proof is missing, which says nothing against the image."""
+    """End a check for which proof is missing, which says nothing against the image."""
     pytest.skip(reason)

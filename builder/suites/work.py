@@ -6,20 +6,24 @@ from typing import Any
 
 from builder.needs.frameworks.framework import Framework
 from builder.probes.workload import BEGINS
-from builder.suites.probing import ProbeDied, Prober
+from builder.suites.probing import Answer, ProbeDied, Prober
 from builder.suites.verdicts import Failure, skip
 from builder.suites.workload import TOLERANCE, jobs
+
+# What builder.probes.workload answers for one computation, or why it gave no result.
+Outcome = dict[str, Any] | ProbeDied
 
 
 @dataclass
 class Performance:
     device: str
+    """Either "CPU" or "GPU"."""
     started: dict[str, Any] | ProbeDied
     """What the framework told of itself, or why it did not start."""
-    results: dict[str, dict[str, Any] | ProbeDied] = field(default_factory=dict)
+    results: dict[str, Outcome] = field(default_factory=dict)
 
     def judge(self, name: str) -> str:
-        """Returns what was proved, or raises."""
+        """Return what one computation proved. Fail or skip the check if it proved nothing."""
         if isinstance(self.started, ProbeDied):
             skip(f"not tried: the framework does not start on the {self.device}")
         result = self.results[name]
@@ -36,19 +40,32 @@ class Performance:
 
 
 def perform(prober: Prober, framework: Framework, device: str, names: Sequence[str]) -> Performance:
-    """In one process, since starting a framework is slow. If a job ends it, the rest get another."""
-    performance, waiting = None, list(names)
-    while not performance or waiting:
+    """Run the computations in one process, since starting a framework is slow. If one ends it, the rest get another."""
+    results: dict[str, Outcome] = {}
+    waiting = list(names)
+    while True:
         inputs = [(name, jobs()[name].inputs) for name in waiting]
         answer = prober.attempt("workload", "perform", module=f"work_{framework.module}", device=device, jobs=inputs)
         if not answer.values:
-            return Performance(device, ProbeDied(answer.ending, answer.log))
-        started, *results = answer.values
-        performance = performance or Performance(device, started)
-        logs = iter(answer.log.split(BEGINS)[1:])
-        for result in results:
-            log = next(logs, "")
-            performance.results[waiting.pop(0)] = ProbeDied(None, log) if "failed" in result else result
-        if waiting:
-            performance.results[waiting.pop(0)] = ProbeDied(answer.ending, next(logs, answer.log))
-    return performance
+            return Performance(device, started=ProbeDied(answer.ending, answer.log))
+        results |= _outcomes_in(answer, waiting)
+        waiting = [name for name in waiting if name not in results]
+        if not waiting:
+            return Performance(device, started=answer.values[0], results=results)
+
+
+def _outcomes_in(answer: Answer, names: list[str]) -> dict[str, Outcome]:
+    """Return the outcome of each computation that one process got to, that which ended it included."""
+    # The first value, and the first part of the log, are of the framework's start.
+    results = answer.values[1:]
+    logs = dict(zip(names, answer.log.split(BEGINS)[1:], strict=False))
+    outcomes: dict[str, Outcome] = {}
+    for name, result in zip(names, results, strict=False):
+        if "failed" in result:
+            outcomes[name] = ProbeDied(None, logs.get(name, ""))
+        else:
+            outcomes[name] = result
+    if len(results) < len(names):
+        fatal = names[len(results)]
+        outcomes[fatal] = ProbeDied(answer.ending, logs.get(fatal, answer.log))
+    return outcomes

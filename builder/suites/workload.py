@@ -11,9 +11,14 @@ from typing import Any
 
 # Relative to the largest value. Single precision stays far below it, and a wrong algorithm far above.
 TOLERANCE = 1e-3
-# Images and filters have their channels first.
-IMAGES, FILTERS, OUTPUT = (2, 4, 8, 8), (8, 4, 3, 3), (2, 8, 6, 6)
+# The shapes of the convolution. Channels come before rows and columns.
+IMAGES = (2, 4, 8, 8)
+FILTERS = (8, 4, 3, 3)
+OUTPUT = (2, 8, 6, 6)
+
 Matrix = list[list[float]]
+# The values by their indexes, in the order of a flattened array.
+Tensor = dict[tuple[int, ...], float]
 
 
 @dataclass(frozen=True)
@@ -22,80 +27,121 @@ class Computation:
     expected: list[float]
 
     def error_of(self, values: Any) -> float:
-        found = list(flat(values))
-        if len(found) != len(self.expected) or not all(map(math.isfinite, found)):
+        """Return the largest error in these nested lists, relative to the largest expected value."""
+        found = _flatten(values)
+        if len(found) != len(self.expected) or not all(math.isfinite(value) for value in found):
             return math.inf
-        return max(abs(a - b) for a, b in zip(found, self.expected, strict=True)) / max(map(abs, self.expected))
+        largest_error = max(abs(value - expected) for value, expected in zip(found, self.expected, strict=True))
+        return largest_error / max(abs(expected) for expected in self.expected)
 
 
 @cache
 def jobs() -> dict[str, Computation]:
+    """Return each computation by its name. The inputs are the same in every run."""
     random = Random(0)
 
     def array(*shape: int) -> Any:
-        return [array(*shape[1:]) for _ in range(shape[0])] if shape else round(random.uniform(-1, 1), 3)
+        if not shape:
+            return round(random.uniform(-1, 1), 3)
+        return [array(*shape[1:]) for _ in range(shape[0])]
 
-    left, right, signal, rows = array(32, 32), array(32, 32), array(64), array(2, 16)
+    left = array(32, 32)
+    right = array(32, 32)
+    signal = array(64)
+    rows = array(2, 16)
+    matrix = array(8, 8)
     # A large diagonal keeps it far from singular.
-    matrix = [[value + 8 * (i == j) for j, value in enumerate(row)] for i, row in enumerate(array(8, 8))]
-    solution, pictures = array(8, 1), {"images": array(*IMAGES), "filters": array(*FILTERS)}
+    for index, row in enumerate(matrix):
+        row[index] += 8
+    solution = array(8, 1)
+    images = array(*IMAGES)
+    filters = array(*FILTERS)
     lesson = {"samples": array(16, 4), "targets": array(16, 1), "steps": 5, "rate": 0.5}
-    convolved, gradients = _convolution(**pictures)
     bias = array(FILTERS[0])
-    biased = [value + bias[o] for value, (_, o, _, _) in zip(convolved, product(*map(range, OUTPUT)), strict=True)]
+
+    pictures = {"images": images, "filters": filters}
+    convolved = _convolve(images, filters)
+    biased = [value + bias[channel] for (_, channel, _, _), value in convolved.items()]
+    total = [first + second for first, second in zip(*rows, strict=True)]
     return {
-        name: Computation(inputs, list(flat(expected)))
-        for name, inputs, expected in [
-            ("matmul", {"left": left, "right": right}, _product(left, right)),
-            ("convolution", pictures, convolved),
-            ("convolution-backward", pictures, gradients),
-            ("fft", {"signal": signal}, _spectrum(signal)),
-            ("solver", {"matrix": matrix, "targets": _product(matrix, solution)}, solution),
-            ("jit", {"values": signal}, [math.exp(math.sin(x)) + x for x in signal]),
-            ("jit-convolution", pictures | {"bias": bias}, biased),
-            ("training", lesson, _trained(**lesson)),
-            ("tensorrt", pictures, convolved),
-            ("all-reduce", {"rows": rows}, [[a + b for a, b in zip(*rows, strict=True)]] * 2),
-        ]
+        "matmul": Computation({"left": left, "right": right}, _flatten(_multiply(left, right))),
+        "convolution": Computation(pictures, list(convolved.values())),
+        "convolution-backward": Computation(pictures, _gradients(images, filters, convolved)),
+        "fft": Computation({"signal": signal}, _spectrum(signal)),
+        "solver": Computation({"matrix": matrix, "targets": _multiply(matrix, solution)}, _flatten(solution)),
+        "jit": Computation({"values": signal}, [math.exp(math.sin(x)) + x for x in signal]),
+        "jit-convolution": Computation(pictures | {"bias": bias}, biased),
+        "training": Computation(lesson, _train(**lesson)),
+        "tensorrt": Computation(pictures, list(convolved.values())),
+        # Each of the two devices ends up with the total.
+        "all-reduce": Computation({"rows": rows}, total + total),
     }
 
 
-def flat(values: Any) -> Iterator[float]:
+def _flatten(values: Any) -> list[float]:
+    numbers = []
     for value in values:
-        yield from flat(value) if isinstance(value, list) else [value]
+        if isinstance(value, list):
+            numbers += _flatten(value)
+        else:
+            numbers.append(value)
+    return numbers
 
 
-def _product(left: Matrix, right: Matrix) -> Matrix:
-    columns = list(zip(*right, strict=True))
-    return [[sum(a * b for a, b in zip(row, column, strict=True)) for column in columns] for row in left]
+def _dot(left: list[float], right: list[float]) -> float:
+    return sum(a * b for a, b in zip(left, right, strict=True))
 
 
-def _convolution(images: Any, filters: Any) -> tuple[list[float], list[float]]:
-    """Its output, and the gradients of half the sum of its squares for the images and then the filters."""
-    output, by_image, by_filter = (
-        dict.fromkeys(product(*map(range, shape)), 0.0) for shape in (OUTPUT, IMAGES, FILTERS)
-    )
-    terms = list(product(output, product(*map(range, FILTERS[1:]))))
-    for (n, o, y, x), (i, r, c) in terms:
-        output[n, o, y, x] += images[n][i][y + r][x + c] * filters[o][i][r][c]
-    for (n, o, y, x), (i, r, c) in terms:
-        by_image[n, i, y + r, x + c] += output[n, o, y, x] * filters[o][i][r][c]
-        by_filter[o, i, r, c] += output[n, o, y, x] * images[n][i][y + r][x + c]
-    return list(output.values()), [*by_image.values(), *by_filter.values()]
+def _columns(matrix: Matrix) -> Matrix:
+    return [list(column) for column in zip(*matrix, strict=True)]
 
 
-def _spectrum(signal: list[float]) -> Matrix:
-    """The real parts, then the imaginary ones."""
+def _multiply(left: Matrix, right: Matrix) -> Matrix:
+    columns = _columns(right)
+    return [[_dot(row, column) for column in columns] for row in left]
+
+
+def _indexes(*shape: int) -> Iterator[tuple[int, ...]]:
+    return product(*(range(size) for size in shape))
+
+
+def _zeros(shape: tuple[int, ...]) -> Tensor:
+    return dict.fromkeys(_indexes(*shape), 0.0)
+
+
+def _convolve(images: Any, filters: Any) -> Tensor:
+    output = _zeros(OUTPUT)
+    for image, kernel, y, x in output:
+        for channel, dy, dx in _indexes(*FILTERS[1:]):
+            output[image, kernel, y, x] += images[image][channel][y + dy][x + dx] * filters[kernel][channel][dy][dx]
+    return output
+
+
+def _gradients(images: Any, filters: Any, output: Tensor) -> list[float]:
+    """Return the gradients of half the sum of the output's squares: for the images, and then for the filters."""
+    for_images = _zeros(IMAGES)
+    for_filters = _zeros(FILTERS)
+    for (image, kernel, y, x), value in output.items():
+        for channel, dy, dx in _indexes(*FILTERS[1:]):
+            for_images[image, channel, y + dy, x + dx] += value * filters[kernel][channel][dy][dx]
+            for_filters[kernel, channel, dy, dx] += value * images[image][channel][y + dy][x + dx]
+    return [*for_images.values(), *for_filters.values()]
+
+
+def _spectrum(signal: list[float]) -> list[float]:
+    """Return the Fourier transform of a real signal: the real parts, and then the imaginary ones."""
     turn = -2j * math.pi / len(signal)
-    waves = [sum(x * cmath.exp(turn * k * n) for n, x in enumerate(signal)) for k in range(len(signal) // 2 + 1)]
-    return [[wave.real for wave in waves], [wave.imag for wave in waves]]
+    waves = []
+    for frequency in range(len(signal) // 2 + 1):
+        waves.append(sum(value * cmath.exp(turn * frequency * time) for time, value in enumerate(signal)))
+    return [wave.real for wave in waves] + [wave.imag for wave in waves]
 
 
-def _trained(samples: Matrix, targets: Matrix, steps: int, rate: float) -> Matrix:
-    """The weights of a linear model after gradient descent from zero on the mean squared error."""
-    weights = [[0.0] for _ in samples[0]]
+def _train(samples: Matrix, targets: Matrix, steps: int, rate: float) -> list[float]:
+    """Return the weights of a linear model after gradient descent from zero on the mean squared error."""
+    weights = [0.0] * len(samples[0])
     for _ in range(steps):
-        errors = [guess - target for (guess,), (target,) in zip(_product(samples, weights), targets, strict=True)]
-        (slopes,) = _product([errors], samples)
-        weights = [[weight - rate * 2 * slope / len(samples)] for (weight,), slope in zip(weights, slopes, strict=True)]
+        errors = [_dot(sample, weights) - target for sample, target in zip(samples, _flatten(targets), strict=True)]
+        for index, feature in enumerate(_columns(samples)):
+            weights[index] -= rate * 2 * _dot(errors, feature) / len(samples)
     return weights

@@ -11,42 +11,70 @@ from cyclonedx.model.license import DisjunctiveLicense
 from cyclonedx.output.json import JsonV1Dot6
 from packageurl import PackageURL
 
-from builder.suites.inspection import CheckOptions, inspect
+from builder.suites.inspection import CheckOptions, Inspection, inspect
 from builder.suites.targets import CheckTarget
 
 
 def sbom(name: str, subject: CheckTarget) -> str:
+    """Return the bill of an image, as JSON."""
     with inspect(subject, CheckOptions(gpus=None)) as inspection:
-        loaded = [target.load(library) for target in inspection.targets for library in target.libraries]
-        told = {each["path"]: each["version"] for each in loaded if "path" in each}
-        found = inspection.prober.ask("inventory", "inventory", libraries=list(told)).value
+        versions = _versions_of_loaded_libraries(inspection)
+        inventory = inspection.prober.ask("inventory", "inventory", libraries=list(versions)).value
+    components = [_package(record) for record in inventory["packages"]]
+    components += [_library(record, versions) for record in inventory["libraries"]]
 
-    bom, image = Bom(), subject.image
-    whole = Component(name=name, version=image.id if image else None, type=ComponentType.CONTAINER, bom_ref="image")
-    bom.metadata.component = whole
-    parts = [*map(_package, found["packages"]), *(_library(each, told) for each in found["libraries"])]
-    bom.components.update(parts)
-    bom.register_dependency(whole, parts)
+    image_id = subject.image.id if subject.image else None
+    image = Component(name=name, version=image_id, type=ComponentType.CONTAINER, bom_ref="image")
+    bom = Bom()
+    bom.metadata.component = image
+    bom.components.update(components)
+    bom.register_dependency(image, components)
     return JsonV1Dot6(bom).output_as_string(indent=2)
 
 
-def _package(found: Mapping[str, Any]) -> Component:
-    url = PackageURL(found["type"], found.get("namespace"), found["name"], found["version"], found.get("qualifiers"))
-    licences = [DisjunctiveLicense(name=found["licence"])] if found.get("licence") else []
-    return Component(name=found["name"], version=found["version"], purl=url, bom_ref=str(url), licenses=licences)
+def _versions_of_loaded_libraries(inspection: Inspection) -> dict[str, str | None]:
+    """Return what each library that loads says of its version, by its path."""
+    versions = {}
+    for package in inspection.packages:
+        for library in package.libraries:
+            result = package.load(library)
+            if result.path:
+                versions[result.path] = result.version
+    return versions
 
 
-def _library(found: Mapping[str, Any], told: Mapping[str, str | None]) -> Component:
-    """No package manager knows the libraries of the portable flavor. Each says its version, or its file's name does."""
-    name, _, in_name = posixpath.basename(found["path"]).partition(".so")
-    # CUPTI tells only the level of its API, which is a bare number.
-    versions = [each for each in map(told.get, found["names"]) if each and "." in each]
-    version = next(iter(versions), in_name.lstrip(".") or None)
+def _package(record: Mapping[str, Any]) -> Component:
+    url = PackageURL(
+        type=record["type"],
+        namespace=record.get("namespace"),
+        name=record["name"],
+        version=record["version"],
+        qualifiers=record.get("qualifiers"),
+    )
+    licences = [DisjunctiveLicense(name=record["licence"])] if record.get("licence") else []
+    return Component(name=record["name"], version=record["version"], purl=url, bom_ref=str(url), licenses=licences)
+
+
+def _library(record: Mapping[str, Any], versions: Mapping[str, str | None]) -> Component:
+    """Return the component for one file. No package manager knows the libraries of the portable flavor."""
+    path = record["path"]
+    name, _, after_name = posixpath.basename(path).partition(".so")
+    version_in_name = after_name.lstrip(".") or None
     return Component(
         name=name,
         group="NVIDIA",
-        version=version,
-        bom_ref=found["path"],
-        hashes=[HashType(alg=HashAlgorithm.SHA_256, content=found["sha256"])],
-        properties=[Property(name="builder:path", value=found["path"])],
+        version=_reported_version(record["names"], versions) or version_in_name,
+        bom_ref=path,
+        hashes=[HashType(alg=HashAlgorithm.SHA_256, content=record["sha256"])],
+        properties=[Property(name="builder:path", value=path)],
     )
+
+
+def _reported_version(paths: list[str], versions: Mapping[str, str | None]) -> str | None:
+    """Return the version that a library told when it was loaded by one of these paths."""
+    for path in paths:
+        version = versions.get(path)
+        # CUPTI tells only the level of its API, which is a bare number.
+        if version and "." in version:
+            return version
+    return None
