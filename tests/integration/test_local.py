@@ -1,4 +1,4 @@
-"""`builder test --python` on real wheels, with no Docker, and the GPU's path through a stand-in NVML."""
+"""`builder test --python` on real wheels, with no Docker, and the GPU's path through a fake NVML."""
 
 import json
 import subprocess
@@ -26,6 +26,7 @@ def report(environment, *arguments, status=1, **options):
     return found | {"by_id": by_id(found), "stderr": result.stderr}
 
 
+@pytest.mark.network
 def test_gpu_wheel_without_cuda_fails_by_name_and_changes_nothing(no_cuda, tmp_path):
     before = sorted(no_cuda.rglob("*"))
     files = ["--junit", tmp_path / "new/junit.xml", "--markdown", tmp_path / "summary.md"]
@@ -48,11 +49,13 @@ def test_gpu_wheel_without_cuda_fails_by_name_and_changes_nothing(no_cuda, tmp_p
     assert "| loads | cudnn | **failed** | libcudnn.so.9 is not on" in summary
 
 
+@pytest.mark.network
 def test_optional_tensorrt_can_be_required(no_cuda):
     check = report(no_cuda, "--require", "tensorrt")["by_id"]["tensorrt"]
     assert (check["status"], check["cause"]) == ("failed", "tensorrt-missing")
 
 
+@pytest.mark.network
 def test_cpu_only_wheel_fails_alone_and_when_it_overwrites_the_gpu_one(tmp_path):
     environment = environment_with(tmp_path, "onnxruntime==1.22.0")
     checks = report(environment)["by_id"]
@@ -65,6 +68,7 @@ def test_cpu_only_wheel_fails_alone_and_when_it_overwrites_the_gpu_one(tmp_path)
     assert "has overwritten the GPU build" in report(environment)["by_id"]["wheel"]["detail"]
 
 
+@pytest.mark.network
 @pytest.mark.parametrize(
     ("ending", "said"), [("os.abort()", "ended by SIGABRT"), ("time.sleep(600)", "did not finish in 10 s")]
 )
@@ -75,6 +79,7 @@ def test_import_that_aborts_or_hangs_fails_one_check_with_its_last_output(no_cud
     assert checks["rehearsal"]["status"] == checks["cpu:matmul"]["status"] == "skipped"
 
 
+@pytest.mark.network
 def test_work_that_aborts_does_not_hide_the_rest(no_cuda, tmp_path):
     hook = "import os, sys\nsys.setprofile(lambda frame, *_: frame.f_code.co_name == 'convolution' and os.abort())"
     (tmp_path / "sitecustomize.py").write_text(hook)
@@ -83,6 +88,7 @@ def test_work_that_aborts_does_not_hide_the_rest(no_cuda, tmp_path):
     assert {"cpu:matmul", "cpu:fft", "cpu:solver"} <= having("passed", checks)
 
 
+@pytest.mark.network
 def test_gpu_work_never_passes_on_the_cpu(no_cuda, nvml):
     found = report(no_cuda, **nvml("Tesla T4:7.5"))
     assert (found["driver"], found["gpus"]) == ("550.54.15", [{"name": "Tesla T4", "capability": "7.5"}])
@@ -90,6 +96,7 @@ def test_gpu_work_never_passes_on_the_cpu(no_cuda, nvml):
     assert executed == ["failed"] * 5
 
 
+@pytest.mark.network
 def test_selected_gpu_gets_the_work_and_a_lasting_cache(no_cuda, nvml):
     found = report(no_cuda, "--gpus", "device=1", program=PRETENDING, cwd=ROOT, **nvml("Tesla T4:7.5;NVIDIA A100:8.0"))
     assert found["gpus"] == [{"name": "NVIDIA A100", "capability": "8.0"}]
@@ -99,6 +106,7 @@ def test_selected_gpu_gets_the_work_and_a_lasting_cache(no_cuda, nvml):
     assert given["CUDA_CACHE_PATH"].endswith("/builder/jit")
 
 
+@pytest.mark.network
 def test_cudas_list_of_gpus_counts_where_nvmls_differs(no_cuda, driver):
     settings = driver("Tesla K80:3.7;NVIDIA A100:8.0") | {"STAND_IN_CUDA_GPUS": "NVIDIA A100 MIG 1g.5gb:8.0"}
     found = report(no_cuda, program=PRETENDING, cwd=ROOT, **settings)
@@ -106,11 +114,13 @@ def test_cudas_list_of_gpus_counts_where_nvmls_differs(no_cuda, driver):
     assert found["by_id"]["execution"]["status"] == "passed"
 
 
+@pytest.mark.network
 def test_work_that_falls_back_to_the_cpu_fails(no_cuda, nvml):
     checks = report(no_cuda, program=PRETENDING, cwd=ROOT, FALLS_BACK="fft", **nvml("Tesla T4:7.5"))["by_id"]
     assert {name for name in having("failed", checks) if "execution" in name} == {"execution", "execution:fft"}
 
 
+@pytest.mark.network
 @pytest.mark.parametrize(
     ("gpus", "settings", "said"),
     [
@@ -140,6 +150,7 @@ def test_wrong_input_is_named(arguments, said):
     assert said in builder("test", *arguments, status=2).stderr
 
 
+@pytest.mark.network
 def test_gpu_that_is_not_there_is_wrong_input(no_cuda, nvml):
     error = builder("test", "--python", no_cuda, "--gpus", "device=3", status=2, **nvml("Tesla T4:7.5")).stderr
     assert "This machine has 0 (Tesla T4)" in error
@@ -153,6 +164,7 @@ def test_plugin_with_no_target_never_tests_this_machine(tmp_path):
     assert "nothing to test" in result.stdout
 
 
+@pytest.mark.network
 def test_doctor_runs_the_same_checks_and_asks_the_environments_nvcc(no_cuda, driver, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/nvcc").write_text("#!/bin/sh\necho Cuda compilation tools, release 11.8, V11.8.89")

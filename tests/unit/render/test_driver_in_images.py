@@ -88,8 +88,8 @@ def make_stub(folder, header):
 def test_what_is_linked_against_the_stub_calls_the_hosts_driver(tmp_path):
     assert make_stub(tmp_path, "int cuInit(unsigned flags);\n").returncode == 0
     assert os.listdir(tmp_path / "stubs") == ["libcuda.so"]
-    with OnThisMachine("python3").open() as place:
-        assert why_lcuda_fails(host_of(place, {"LIBRARY_PATH": str(tmp_path / "stubs")}, 60)) is None
+    with OnThisMachine("python3").open() as site:
+        assert why_lcuda_fails(host_of(site, {"LIBRARY_PATH": str(tmp_path / "stubs")}, 60)) is None
 
 
 def test_header_without_the_drivers_functions_fails_the_build(tmp_path):
