@@ -42,25 +42,25 @@ def buildx(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def driver_libraries(tmp_path_factory):
-    """The stand-ins for NVML and for CUDA's driver, each in a folder of its own."""
+    """The fakes of NVML and for CUDA's driver, each in a folder of its own."""
     libraries = []
     for source, name in {"nvml.c": "libnvidia-ml.so.1", "cuda.c": "libcuda.so.1"}.items():
         libraries.append(tmp_path_factory.mktemp("driver") / name)
-        subprocess.run(["cc", "-shared", "-fPIC", "-o", libraries[-1], ROOT / "tests/stand_in" / source], check=True)
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", libraries[-1], ROOT / "tests/fake_nvidia" / source], check=True)
     return libraries
 
 
 @pytest.fixture(scope="session")
 def nvml(driver_libraries):
     """Gives the variables under which the real nvidia-ml-py finds these GPUs."""
-    return lambda gpus: {"LD_LIBRARY_PATH": driver_libraries[0].parent, "STAND_IN_GPUS": gpus}
+    return lambda gpus: {"LD_LIBRARY_PATH": driver_libraries[0].parent, "FAKE_GPUS": gpus}
 
 
 @pytest.fixture(scope="session")
 def driver(driver_libraries):
     """The same, where CUDA starts too."""
     folders = ":".join(str(library.parent) for library in driver_libraries)
-    return lambda gpus: {"LD_LIBRARY_PATH": folders, "STAND_IN_GPUS": gpus}
+    return lambda gpus: {"LD_LIBRARY_PATH": folders, "FAKE_GPUS": gpus}
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -83,7 +83,7 @@ class Podman:
 
     @contextmanager
     def with_gpus(self, libraries, gpus):
-        """A CDI specification, as nvidia-ctk writes one, that mounts the stand-ins for the driver."""
+        """A CDI specification, as nvidia-ctk writes one, that mounts the fakes of the driver."""
 
         def mount(path, target):
             return {"hostPath": str(path), "containerPath": target, "options": ["ro", "bind"]}
@@ -91,7 +91,7 @@ class Podman:
         def device(name, shown):
             listing = self.folder / f"gpus-{name}"
             listing.write_text(";".join(shown))
-            return {"name": name, "containerEdits": {"mounts": [mount(listing, "/stand-in-gpus")]}}
+            return {"name": name, "containerEdits": {"mounts": [mount(listing, "/fake-gpus")]}}
 
         mounts = [mount(path, f"/usr/local/nvidia/lib64/{path.name}") for path in libraries]
         devices = [device("all", gpus), *(device(str(index), [gpu]) for index, gpu in enumerate(gpus))]

@@ -81,6 +81,6 @@ def compile_libraries(folder):
         "libnvinfer_plugin.so.7": TENSORRT_SOURCE,
     }
     for name, source in sources.items():
-        command = ["cc", "-shared", "-fPIC", f"-Wl,-soname,{name}", "-I", ROOT / "tests/stand_in", "-x", "c", "-"]
+        command = ["cc", "-shared", "-fPIC", f"-Wl,-soname,{name}", "-I", ROOT / "tests/fake_nvidia", "-x", "c", "-"]
         subprocess.run([*command, "-o", folder / name], input=source, text=True, check=True)
     return folder

@@ -51,7 +51,7 @@ class Runs:
         return fakes.venv_with(self.bench.folder(), wheels, f"{self.libraries}/libnvinfer_plugin.so.7")
 
     def driver(self, gpus=TWO_GPUS):
-        return {"LD_LIBRARY_PATH": self.libraries, "STAND_IN_GPUS": gpus}
+        return {"LD_LIBRARY_PATH": self.libraries, "FAKE_GPUS": gpus}
 
     @cached_property
     def labels(self):

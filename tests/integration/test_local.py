@@ -10,7 +10,7 @@ import pytest
 
 from tests.command import ROOT, builder, by_id, environment_with, having
 
-PRETENDING = (sys.executable, "-m", "tests.stand_in.gpu_work")
+PRETENDING = (sys.executable, "-m", "tests.fake_nvidia.gpu_work")
 SLOW = pytest.mark.slow
 
 
@@ -108,7 +108,7 @@ def test_selected_gpu_gets_the_work_and_a_lasting_cache(no_cuda, nvml):
 
 @pytest.mark.network
 def test_cudas_list_of_gpus_counts_where_nvmls_differs(no_cuda, driver):
-    settings = driver("Tesla K80:3.7;NVIDIA A100:8.0") | {"STAND_IN_CUDA_GPUS": "NVIDIA A100 MIG 1g.5gb:8.0"}
+    settings = driver("Tesla K80:3.7;NVIDIA A100:8.0") | {"FAKE_CUDA_GPUS": "NVIDIA A100 MIG 1g.5gb:8.0"}
     found = report(no_cuda, program=PRETENDING, cwd=ROOT, **settings)
     assert found["gpus"] == [{"name": "NVIDIA A100 MIG 1g.5gb", "capability": "8.0"}]
     assert found["by_id"]["execution"]["status"] == "passed"
@@ -125,7 +125,7 @@ def test_work_that_falls_back_to_the_cpu_fails(no_cuda, nvml):
     ("gpus", "settings", "said"),
     [
         ("Tesla K80:3.7", {}, "it cannot run on the Tesla K80"),
-        pytest.param("Tesla T4:7.5", {"STAND_IN_DRIVER": "470.57.02"}, "needs driver 525.60.13", marks=SLOW),
+        pytest.param("Tesla T4:7.5", {"FAKE_DRIVER": "470.57.02"}, "needs driver 525.60.13", marks=SLOW),
         pytest.param("Tesla T4:7.5", {"CUDA_VISIBLE_DEVICES": ""}, "hides every GPU", marks=SLOW),
     ],
 )

@@ -1,4 +1,4 @@
-"""The committed Dockerfile.nvidia against the stand-in, with small libraries and the real wheel."""
+"""The committed Dockerfile.nvidia against the fake NVIDIA repository, with small libraries and the real wheel."""
 
 import json
 from pathlib import Path
@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 
 from tests.command import TF28, builder, by_id, checks, copy_of, having, shrink
+from tests.fake_nvidia.start import fake_repository
 from tests.integration.engine import assert_no_trace, assert_proven_with_tensorrt, build, changed, line_of, shell
 from tests.servers import PASSWORD, closed_address
-from tests.stand_in.start import stand_in
 
 pytestmark = pytest.mark.docker
 
 
 @pytest.fixture(scope="module")
 def settings(client, debian, tmp_path_factory):
-    with stand_in(client, debian, tmp_path_factory.mktemp("stand-in"), TF28) as settings:
+    with fake_repository(client, debian, tmp_path_factory.mktemp("fake"), TF28) as settings:
         yield settings
 
 

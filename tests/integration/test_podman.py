@@ -105,7 +105,7 @@ def test_run_works_in_this_folder_with_or_without_an_init(podman, tiny, tmp_path
 
 @pytest.mark.parametrize(("selection", "given"), [("all", GPUS), ("1", GPUS[:1]), ("device=1", GPUS[1:])])
 def test_cdi_gives_the_program_the_selected_gpus(podman, tiny, nvml, selection, given):
-    command = ["run", tiny.spec, "--no-pull", "--gpus", selection, "--", "cat", "/stand-in-gpus"]
+    command = ["run", tiny.spec, "--no-pull", "--gpus", selection, "--", "cat", "/fake-gpus"]
     with podman.with_gpus([], GPUS):
         assert builder(*command, cwd=tiny.spec, **podman.settings, **nvml(";".join(GPUS))).stdout == ";".join(given)
 

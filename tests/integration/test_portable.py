@@ -128,7 +128,7 @@ def test_gpu_work_never_passes_on_the_cpu(client, tf28):
 
 def test_tf_trt_is_run_though_convert_returns_nothing(client, tf28):
     job = jobs()["tensorrt"]
-    volumes = [f"{ROOT}/builder/probes:/test/probes:ro", f"{ROOT}/tests/stand_in/converter.py:/test/converter.py:ro"]
+    volumes = [f"{ROOT}/builder/probes:/test/probes:ro", f"{ROOT}/tests/fake_nvidia/converter.py:/test/converter.py:ro"]
     command = f"python /test/converter.py {shlex.quote(json.dumps(job.inputs))}"
     outcomes = json.loads(shell(client, tf28["id"], command, volumes=volumes))
     assert outcomes["TRTEngineOp"] == "TF-TRT converted nothing"

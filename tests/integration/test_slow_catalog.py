@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 
 from tests.command import SHAPES, builder, by_id, checks, having
+from tests.fake_nvidia.start import fake_repository
 from tests.integration.engine import build, changed, shell
-from tests.stand_in.start import stand_in
 
 pytestmark = [pytest.mark.docker, pytest.mark.slow]
 
@@ -24,10 +24,10 @@ def removed_after(client, built):
 
 
 @pytest.fixture
-def on_stand_in(client, debian, tmp_path):
+def on_fake_repository(client, debian, tmp_path):
     @contextmanager
     def built(name):
-        with stand_in(client, debian, tmp_path, name) as settings:
+        with fake_repository(client, debian, tmp_path, name) as settings:
             builder("lock", "--verify", name, **settings)
             with removed_after(client, build(name, "nvidia", **settings)) as result:
                 yield result
@@ -41,21 +41,21 @@ def failures(client, image, script, **environment):
     return {name: found[name]["detail"] for name in having("failed", found)}
 
 
-def test_cuda_10_on_plain_ubuntu(on_stand_in):
-    with on_stand_in(TF114) as (_, found):
+def test_cuda_10_on_plain_ubuntu(on_fake_repository):
+    with on_fake_repository(TF114) as (_, found):
         assert having("skipped", found) == {"tensorrt", "cpu:jit", "cpu:jit-convolution", "execution"}
         assert "extras/CUPTI" in found["library:libcupti.so.10.0"]["detail"]
 
 
-def test_cuda_10_with_tensorrt_6_keeps_the_cublas_of_10_1(client, on_stand_in):
-    with on_stand_in(TF21) as (image, found):
+def test_cuda_10_with_tensorrt_6_keeps_the_cublas_of_10_1(client, on_fake_repository):
+    with on_fake_repository(TF21) as (image, found):
         assert found["tensorrt"]["detail"] == "linked 6.0.1, loaded 6.0.1"
         assert found["library:libcublas.so.10"]["detail"].startswith("10.2.1 ")
         assert "nvidia" not in shell(client, image, "grep -rh '^deb' /etc/apt; true")
 
 
-def test_cuda_12_with_tensorrt_and_unpinned_compiler(on_stand_in):
-    with on_stand_in(TF216) as (_, found):
+def test_cuda_12_with_tensorrt_and_unpinned_compiler(on_fake_repository):
+    with on_fake_repository(TF216) as (_, found):
         assert found["tensorrt"]["detail"] == "linked 8.6.1, loaded 8.6.1"
         assert found["ptxas"]["detail"].startswith("12.3.107 ")
 
@@ -66,21 +66,21 @@ def test_cuda_10_without_ptxas_is_a_warning_unless_required(client, debian):
         assert having("failed", checks(image, 1, "--require", "jit")) == {"ptxas"}
 
 
-def test_cudnn_9_and_no_nccl_wheel_where_it_is_linked_in(client, on_stand_in):
-    with on_stand_in(TF220) as (image, found):
+def test_cudnn_9_and_no_nccl_wheel_where_it_is_linked_in(client, on_fake_repository):
+    with on_fake_repository(TF220) as (image, found):
         assert found["cudnn"]["detail"].startswith("9.3.0,")
         assert "nccl" not in shell(client, image, "pip list")
 
 
-def test_cudnn_9_24_and_the_wheels_nccl_in_place_of_the_bases(on_stand_in):
-    with on_stand_in("tf-2.21-cuda12.5") as (_, found):
+def test_cudnn_9_24_and_the_wheels_nccl_in_place_of_the_bases(on_fake_repository):
+    with on_fake_repository("tf-2.21-cuda12.5") as (_, found):
         assert found["cudnn"]["detail"].startswith("9.24.0,")
         assert found["cpu:jit-convolution"]["status"] == "passed"
         assert "site-packages/nvidia/nccl" in found["library:libnccl.so.2"]["detail"]
 
 
-def test_pytorch_uses_its_own_cuda_and_its_checks_can_fail(client, on_stand_in):
-    with on_stand_in(TORCH) as (image, found):
+def test_pytorch_uses_its_own_cuda_and_its_checks_can_fail(client, on_fake_repository):
+    with on_fake_repository(TORCH) as (image, found):
         assert having("skipped", found) == {"rehearsal", "execution"}
         assert "site-packages" in found["library:libcudart.so.12"]["detail"]
         assert found["gcc"]["detail"].endswith("-lcuda links")
@@ -94,8 +94,8 @@ def test_pytorch_uses_its_own_cuda_and_its_checks_can_fail(client, on_stand_in):
         assert "torchvision" in failed["backend"]
 
 
-def test_jax_is_rehearsed_and_its_checks_can_fail(client, on_stand_in):
-    with on_stand_in(JAX) as (image, found):
+def test_jax_is_rehearsed_and_its_checks_can_fail(client, on_fake_repository):
+    with on_fake_repository(JAX) as (image, found):
         assert having("skipped", found) == {"execution"}
         failed = failures(client, image, f"rm {NVIDIA}/cusparse/lib/libcusparse.so.12 {NVIDIA}/cuda_nvcc/bin/ptxas")
         assert {"library:libcusparse.so.12", "backend", "rehearsal", "ptxas"} <= set(failed)

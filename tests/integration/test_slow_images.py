@@ -1,4 +1,4 @@
-"""Further real images, and the nvidia flavor with NVIDIA's real binaries in the stand-in."""
+"""Further real images, and the nvidia flavor with NVIDIA's real binaries in the fake NVIDIA repository."""
 
 import os
 import shutil
@@ -8,8 +8,8 @@ import pytest
 
 from builder.host.network import NetworkSettings
 from tests.command import REPOSITORY, ROOT, TF28, TF214, by_id, checks, having
+from tests.fake_nvidia.start import fake_repository
 from tests.integration.engine import assert_proven_with_tensorrt, build, changed, shell
-from tests.stand_in.start import stand_in
 
 pytestmark = [pytest.mark.docker, pytest.mark.slow]
 
@@ -43,8 +43,8 @@ def export_toolkit(client, image, folder, prepare="true"):
     )
 
 
-def build_on_stand_in(client, debian, folder, name, real):
-    with stand_in(client, debian, folder, name, real) as settings:
+def build_on_fake_repository(client, debian, folder, name, real):
+    with fake_repository(client, debian, folder, name, real) as settings:
         built = build(name, "nvidia", **settings)
         client.images.remove(built["id"], force=True)
     return built
@@ -66,7 +66,7 @@ def test_pinned_tensorrt_may_not_go_missing(client, tf214):
 
 def test_nvidia_flavor_of_2_14_with_real_binaries(client, debian, tf214, real, tmp_path):
     export_toolkit(client, tf214["id"], real / "11.8")
-    built = build_on_stand_in(client, debian, tmp_path, TF214, real)
+    built = build_on_fake_repository(client, debian, tmp_path, TF214, real)
     assert_proven_with_tensorrt(built, "linked 8.4.3, loaded 8.5.3")
     assert built["size"] > 4e9
 
@@ -75,7 +75,7 @@ def test_nvidia_flavor_of_2_8_with_real_binaries(client, debian, tf28, real, tmp
     export_toolkit(client, tf28["id"], real / "11.2")
     fetch = f"/opt/builder/with-tools install_libraries.py {CUDATOOLKIT_11_0} --keep 'libnvrtc*'"
     export_toolkit(client, debian, real / "11.0", fetch)
-    built = build_on_stand_in(client, debian, tmp_path, TF28, real)
+    built = build_on_fake_repository(client, debian, tmp_path, TF28, real)
     assert_proven_with_tensorrt(built, "linked 7.2.2, loaded 7.2.2")
     assert built["size"] > 4e9
 

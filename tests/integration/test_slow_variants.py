@@ -9,9 +9,9 @@ import pytest
 import requests
 
 from tests.command import ROOT, TF28, by_id, having, start
+from tests.fake_nvidia.start import fake_repository
 from tests.integration.engine import build, shell
 from tests.servers import closed_address
-from tests.stand_in.start import stand_in
 
 pytestmark = [pytest.mark.docker, pytest.mark.slow]
 BOTH = "tf-2.15-torch-2.2-cuda12.1"
@@ -35,7 +35,7 @@ def test_devel_compiles_a_real_pytorch_extension_with_no_gpu(client, debian):
 
 
 def test_devel_of_the_nvidia_flavor_pins_its_headers(client, debian, tmp_path):
-    with stand_in(client, debian, tmp_path, TF28, variant="devel") as settings:
+    with fake_repository(client, debian, tmp_path, TF28, variant="devel") as settings:
         built = build(TF28, "nvidia", "--variant", "devel", **settings)
     listing = shell(client, built["id"], "dpkg-query -W -f '${Package}=${Version} ${db:Status-Want}\\n'").splitlines()
     client.images.remove(built["id"], force=True)

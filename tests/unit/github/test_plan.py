@@ -1,4 +1,4 @@
-"""Plays the steps of images.yml that choose what to build, on three commits, with a stand-in for `gh`."""
+"""Plays the steps of images.yml that choose what to build, on three commits, with a fake of `gh`."""
 
 import json
 import os

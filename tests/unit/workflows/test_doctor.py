@@ -61,15 +61,15 @@ def test_sound_machine_needs_no_docker_and_gets_the_images_that_fit(driver):
 
 
 def test_broken_driver_does_not_hide_a_variable_that_hides_the_gpus(links_with, driver):
-    links = links_with(**driver("Tesla T4:7.5"), STAND_IN_ERROR=18, CUDA_VISIBLE_DEVICES="-1")
+    links = links_with(**driver("Tesla T4:7.5"), FAKE_ERROR=18, CUDA_VISIBLE_DEVICES="-1")
     assert faults(links) == [("driver-library-mismatch", "error"), ("gpu-hidden", "error")]
 
 
 @pytest.mark.parametrize(
     ("settings", "fault"),
     [
-        ({"STAND_IN_ERROR": 18}, ("driver-library-mismatch", "error")),
-        ({"STAND_IN_DRIVER": "470.57.02"}, ("driver-too-old", "warning")),
+        ({"FAKE_ERROR": 18}, ("driver-library-mismatch", "error")),
+        ({"FAKE_DRIVER": "470.57.02"}, ("driver-too-old", "warning")),
         ({"CUDA_VISIBLE_DEVICES": "1"}, ("gpu-hidden", "error")),
         ({"CUDA_VISIBLE_DEVICES": "0,5"}, ("gpu-hidden", "warning")),
     ],
@@ -79,7 +79,7 @@ def test_each_broken_link_is_named(links_with, driver, settings, fault):
 
 
 def test_driver_that_is_not_loaded_is_missing(links_with, driver):
-    assert ("driver-missing", "error") in faults(links_with(**driver(""), STAND_IN_ERROR=9))
+    assert ("driver-missing", "error") in faults(links_with(**driver(""), FAKE_ERROR=9))
 
 
 def test_json_names_every_broken_link_and_holds_no_secret_and_no_home(driver, tmp_path):
@@ -145,7 +145,7 @@ def test_it_starts_on_other_systems(system, said):
     ],
 )
 def test_cuda_that_does_not_start_is_named_though_nvml_answers(links_with, driver, status, cause):
-    assert faults(links_with(**driver("NVIDIA H100:9.0"), STAND_IN_CUINIT=status)) == [(cause, "error")]
+    assert faults(links_with(**driver("NVIDIA H100:9.0"), FAKE_CUINIT=status)) == [(cause, "error")]
 
 
 def test_driver_without_its_cuda_library_is_a_warning(links_with, nvml):
@@ -154,7 +154,7 @@ def test_driver_without_its_cuda_library_is_a_warning(links_with, nvml):
 
 @pytest.mark.parametrize(("lost", "others"), [(0, "B, C"), (1, "A, C"), (2, "A, B")])
 def test_gpu_that_does_not_answer_is_named_beside_the_others(links_with, driver, lost, others):
-    links = links_with(**driver("A:7.5;B:7.5;C:7.5"), STAND_IN_LOST=lost)
+    links = links_with(**driver("A:7.5;B:7.5;C:7.5"), FAKE_LOST=lost)
     assert faults(links) == [("gpu-not-answering", "warning")]
     assert links[0].detail == f"{others}, GPU {lost} (no answer)"
 

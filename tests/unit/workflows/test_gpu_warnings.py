@@ -41,6 +41,6 @@ def test_gpu_that_does_not_answer_hides_no_other(index):
 
 
 def test_run_asks_nvml_and_goes_on_to_the_engine(nvml):
-    said = builder("run", TORCH, status=3, STAND_IN_LOST=2, **nvml("Quadro P620:6.1;RTX 4090:8.9;T4:7.5")).stderr
+    said = builder("run", TORCH, status=3, FAKE_LOST=2, **nvml("Quadro P620:6.1;RTX 4090:8.9;T4:7.5")).stderr
     for part in ["cannot run on the Quadro P620", "GPU 2 does not answer", "no Docker engine answers"]:
         assert part in said

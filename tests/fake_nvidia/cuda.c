@@ -1,10 +1,10 @@
-/* A stand-in for libcuda.so.1 that only counts and names devices, set up by the environment:
-   STAND_IN_CUDA_GPUS, as STAND_IN_GPUS in nvml.c and by default the same; STAND_IN_CUINIT=802, or "abort" */
+/* A fake of libcuda.so.1 that only counts and names devices, set up by the environment:
+   FAKE_CUDA_GPUS, as FAKE_GPUS in nvml.c and by default the same; FAKE_CUINIT=802, or "abort" */
 #include "gpus.h"
 
 int cuInit(unsigned flags) {
-    const char *status = setting("STAND_IN_CUINIT", "0");
-    read_gpus(setting("STAND_IN_CUDA_GPUS", listed_gpus()));
+    const char *status = setting("FAKE_CUINIT", "0");
+    read_gpus(setting("FAKE_CUDA_GPUS", listed_gpus()));
     if (!strcmp(status, "abort")) abort();
     return atoi(status);
 }

@@ -24,7 +24,7 @@ MACHINE_LEARNING = "machine-learning/repos/ubuntu1804/x86_64"
 
 
 @contextmanager
-def stand_in(client, debian, folder, name, real=None, variant="runtime"):
+def fake_repository(client, debian, folder, name, real=None, variant="runtime"):
     """Yields the settings with which `builder build NAME --flavor nvidia --no-pull` uses it."""
     stack = find_one(name).current_lock().stack
     stack = devel_stack(stack) if variant == "devel" else stack
@@ -48,7 +48,7 @@ def stand_in(client, debian, folder, name, real=None, variant="runtime"):
             # Not NVIDIA's own name, which a real build on this engine would then pick up.
             "BUILDER_REGISTRY_MIRROR": server.address,
         }
-        base = os.environ.get("STAND_IN_BASE", debian)
+        base = os.environ.get("FAKE_BASE", debian)
         if stack.nvidia.base.has_cuda:
             with patch.dict(os.environ, settings):
                 base = _build_base(client, base, stack, served)

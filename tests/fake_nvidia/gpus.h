@@ -1,4 +1,4 @@
-/* What the stand-ins for the driver's libraries share. A list of GPUs is written "Tesla T4:7.5;NVIDIA H100:9.0". */
+/* What the fakes of the driver's libraries share. A list of GPUs is written "Tesla T4:7.5;NVIDIA H100:9.0". */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +11,8 @@ static const char *setting(const char *name, const char *otherwise) { return get
 /* In a container the list is a mounted file, as a real GPU's device files are. */
 static const char *listed_gpus(void) {
     static char mounted[1024];
-    FILE *file = fopen("/stand-in-gpus", "r");
-    if (!file) return setting("STAND_IN_GPUS", "");
+    FILE *file = fopen("/fake-gpus", "r");
+    if (!file) return setting("FAKE_GPUS", "");
     fgets(mounted, sizeof mounted, file);
     fclose(file);
     return mounted;

@@ -106,7 +106,7 @@ def make_package(package, repository, real_root):
             )
 
     control = {"Package": package["name"], "Version": package["version"], "Depends": package.get("assumed_depends")}
-    control |= {"Architecture": "amd64", "Maintainer": "none", "Description": "stand-in"}
+    control |= {"Architecture": "amd64", "Maintainer": "none", "Description": "fake"}
     write(root / "DEBIAN/control", "".join(f"{key}: {value}\n" for key, value in control.items() if value).encode())
     deb = repository / f"{package['name']}_{package['version']}_amd64.deb"
     run("dpkg-deb", "-Znone", "--root-owner-group", "--build", root, deb)
@@ -115,8 +115,8 @@ def make_package(package, repository, real_root):
 
 @functools.cache
 def new_key(name):
-    run("gpg", "--batch", "--quiet", "--passphrase", "", "--quick-generate-key", f"{name}@stand-in.invalid", "rsa2048")
-    return f"<{name}@stand-in.invalid>"
+    run("gpg", "--batch", "--quiet", "--passphrase", "", "--quick-generate-key", f"{name}@fake.invalid", "rsa2048")
+    return f"<{name}@fake.invalid>"
 
 
 def sign(repository, path):
