@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-import platformdirs
-
 from builder.engine.api import Api
+from builder.host.folders import cache_folder
 
 VOLUME = "builder-jit-cache"
 FOLDER = "/builder-cache"
@@ -20,7 +19,7 @@ def volume(api: Api) -> str:
 
 def on_host() -> Path:
     """Return the cache's folder on this machine."""
-    return platformdirs.user_cache_path("builder", appauthor=False) / "jit"
+    return cache_folder() / "jit"
 
 
 def environment(folder: str) -> dict[str, str]:

@@ -8,10 +8,11 @@ from packaging.version import Version
 
 from builder.needs.needs import Needs
 from builder.needs.nvidia_wheels import sonames, stem_of
+from builder.probes.nvidia_libraries import CUDA, CUDNN, product_of
 from builder.support.versions import release
 
-# Not libcuda, which is the driver's.
-CUDA_LIBRARY = re.compile(r"lib(cu(?!da\.)|nvrtc|nvJitLink|nccl)")
+# A framework needs these of NVIDIA's products, where it is linked against them. The driver is the host's.
+LINKED_PRODUCTS = (CUDA, CUDNN, "NCCL", "cuFile", "cuSPARSELt", "cuDSS", "cuTENSOR")
 # The front library opens these at the first convolution. Its own strings name them.
 CUDNN_PARTS = {
     8: ("ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer", "adv_train"),
@@ -66,7 +67,7 @@ def cuda_libraries(needs: Needs) -> list[Library]:
 
 def cuda_libraries_among(linked: Iterable[str]) -> list[str]:
     """Return those of a framework's linked libraries that are CUDA's, cuDNN's or NCCL's."""
-    return [name for name in linked if CUDA_LIBRARY.match(name)]
+    return [name for name in linked if product_of(name) in LINKED_PRODUCTS]
 
 
 def cudnn_of(needs: Needs) -> Library | None:

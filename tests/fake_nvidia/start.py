@@ -69,7 +69,7 @@ def _build_base(client, distribution, stack, served):
     _, kind, ubuntu = stack.nvidia.base.image.split("-")
     repository = f"cuda/repos/{ubuntu.replace('.', '')}/x86_64"
     names = f"{'cuda-(cudart|compat)' if kind == 'base' else '.*'}-{stack.cuda.replace('.', '-')}"
-    wanted = {"base", *["compiler"] * (kind == "devel")}
+    wanted = {"base", "compiler"} if kind == "devel" else {"base"}
     installed = [p for p in PACKAGES[repository] if wanted & set(p) and re.fullmatch(names, p["name"])]
     arguments = {
         "BASE": distribution,
@@ -84,10 +84,15 @@ def _build_base(client, distribution, stack, served):
 
 def _make_repositories(client, debian, output, real):
     packager = build_dockerfile(client, (HERE / "packager.Dockerfile").read_text(), {"BASE": debian})
+    command = ["python3", "-B", "/source/make_repositories.py", json.dumps(PACKAGES), "/output"]
+    volumes = [f"{HERE}:/source:ro", f"{output}:/output"]
+    if real:
+        command.append("/real")
+        volumes.append(f"{real}:/real:ro")
     client.containers.run(
         packager,
-        ["python3", "-B", "/source/make_repositories.py", json.dumps(PACKAGES), "/output", *["/real"] * bool(real)],
-        volumes=[f"{HERE}:/source:ro", f"{output}:/output", *[f"{real}:/real:ro"] * bool(real)],
+        command,
+        volumes=volumes,
         user=os.getuid(),
         environment={"HOME": "/tmp"},
         network_mode="none",

@@ -55,7 +55,9 @@ def changed(client, image, script, volumes=None, changes=(), online=False, **env
     network = "host" if online else "none"
     container = client.containers.run(image, ["sleep", "3600"], detach=True, network_mode=network, volumes=volumes)
     try:
-        command = ["/opt/builder/with-settings"] * online + ["sh", "-ec", f"export PIP_CERT=$SSL_CERT_FILE\n{script}"]
+        command = ["sh", "-ec", f"export PIP_CERT=$SSL_CERT_FILE\n{script}"]
+        if online:
+            command.insert(0, "/opt/builder/with-settings")
         status, output = container.exec_run(
             command, environment=NetworkSettings.of_host().build_arguments() if online else {}
         )

@@ -64,7 +64,7 @@ def as_current_context(folder, host):
 def test_remote_engine_builds_and_checks(tf28, ssh, tmp_path, named_by):
     host = "ssh://me@far.invalid"
     remote = ssh | ({"DOCKER_HOST": host} if named_by == "variable" else as_current_context(tmp_path / "docker", host))
-    built = build(TF28, "portable", *["--no-test"] * (named_by == "context"), **remote)
+    built = build(TF28, "portable", "--no-test" if named_by == "context" else "--test", **remote)
     assert built["id"] == tf28["id"]
     assert "exporting layers" in Path(built["log"]).read_text()
     assert "ConnectTimeout" in (tmp_path / "calls").read_text(), "buildx went another way than the SDK"

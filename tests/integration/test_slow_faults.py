@@ -65,7 +65,8 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_fault_is_named(client, request, fault):
     base, script, failing, cause, said = FAULTS[fault]
-    path = {"LD_LIBRARY_PATH": f"/usr/local/cuda/{fault}{'s' * (fault == 'stub')}"} if "libcuda.so" in script else {}
+    folder = "stubs" if fault == "stub" else fault
+    path = {"LD_LIBRARY_PATH": f"/usr/local/cuda/{folder}"} if "libcuda.so" in script else {}
     with changed(client, request.getfixturevalue(base)["id"], script, changes=[FOREIGN], online=True, **path) as broken:
         found = checks(broken, 1)
     assert having("failed", found) == set(failing)

@@ -1,6 +1,5 @@
 """`builder add` in a user's folder, on releases that do not exist yet."""
 
-import json
 from datetime import date
 
 import pytest
@@ -44,10 +43,12 @@ def files(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_new_release_becomes_an_image_that_every_command_finds(tmp_path, settings):
+def test_new_release_becomes_an_image_that_every_command_finds(cli, tmp_path, monkeypatch, settings):
     def add_by_command():
-        return json.loads(builder("add", "tensorflow==2.90.0", "--json", cwd=tmp_path, **settings).stdout)
+        return cli("add", "tensorflow==2.90.0", "--json").json
 
+    for variable, value in settings.items():
+        monkeypatch.setenv(variable, value)
     name = add_by_command()["name"]
     assert name == "tf-2.90-cuda12.5"
     written = files(tmp_path)
@@ -57,10 +58,10 @@ def test_new_release_becomes_an_image_that_every_command_finds(tmp_path, setting
         "Dockerfile.nvidia",
         "Dockerfile.portable",
     }
-    assert name in builder("list", cwd=tmp_path).stdout
-    assert "libcudnn9-cuda-12=9.3.0.75-1" in builder("render", name, cwd=tmp_path).stdout
-    builder("render", "--check", name, cwd=tmp_path)
-    assert builder("lock", cwd=tmp_path, **settings).stdout == f"{name}: unchanged\n"
+    assert name in cli("list").stdout
+    assert "libcudnn9-cuda-12=9.3.0.75-1" in cli("render", name).stdout
+    cli("render", "--check", name)
+    assert cli("lock").stdout == f"{name}: unchanged\n"
     assert not add_by_command()["new"]
     assert files(tmp_path) == written
 
