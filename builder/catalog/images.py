@@ -57,7 +57,7 @@ class ImageDefinition:
     @cached_property
     def parent(self) -> "ImageDefinition | None":
         """The image that it `extends`."""
-        data = self.document.data()
+        data = self.document.data
         name = data.get("extends") if isinstance(data, dict) else None
         if not isinstance(name, str):
             return None
@@ -142,7 +142,7 @@ class ImageDefinition:
 
 def _has_only_base_keys(document: Document) -> bool:
     # It looks at the keys alone, since parsing two specs that extend each other would never end.
-    data = document.data()
+    data = document.data
     return isinstance(data, dict) and all(key in BaseSpec.model_fields for key in data)
 
 

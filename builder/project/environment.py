@@ -11,7 +11,7 @@ from builder.support.document import Document
 
 def read_environment(path: Path) -> Dependencies:
     document = Document.read(path, fold_case=True)
-    data = document.data()
+    data = document.data
     entries = data.get("dependencies") if isinstance(data, dict) else None
     if not isinstance(entries, list):
         raise document.error(

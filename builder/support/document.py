@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,8 +42,9 @@ class Document:
     def read(cls, path: Path, fold_case: bool = False) -> "Document":
         return cls(path, read_text(path, code="bad-spec"), fold_case)
 
+    @cached_property
     def data(self) -> Any:
-        """Return the content as dicts, lists and texts."""
+        """The content, as dicts, lists and texts."""
         try:
             root = self._compose()
         except yaml.MarkedYAMLError as error:
@@ -55,7 +57,7 @@ class Document:
 
     def parse(self, model: type[Model], prepare: Callable[[Any], Any] = lambda data: data) -> Model:
         """Return the content as a model, once `prepare` has added to it."""
-        data = prepare(self.data())
+        data = prepare(self.data)
         try:
             return model.model_validate(data)
         except ValidationError as invalid:
