@@ -12,7 +12,7 @@ Strength = Literal["loads", "rehearsal", "execution"]
 # What --require can ask for.
 FEATURES = ("tensorrt", "jit", "all")
 # In the detail of a check that fails only because --require or --require-gpu forbids skipping it.
-REQUIRED_BUT_NOT_RUN = " is required, but "
+REQUIRED_BUT = "is required, but"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Report:
     def failed_on_a_gpu(self) -> list[Check]:
         """The failures of work that was really tried on a GPU."""
         executions = [check for check in self.failed if check.proof == "execution"]
-        return [check for check in executions if REQUIRED_BUT_NOT_RUN not in check.detail]
+        return [check for check in executions if REQUIRED_BUT not in check.detail]
 
     @property
     def passed_on_a_gpu(self) -> bool:

@@ -4,6 +4,7 @@ from typing import NoReturn
 
 import pytest
 
+from builder.catalog.report import REQUIRED_BUT
 from builder.engine.container import CannotStart
 from builder.suites.execution import Execution
 from builder.suites.inspection import Inspection
@@ -43,7 +44,7 @@ def test_each_piece_of_work_runs_on_the_gpu(
     assert isinstance(execution, Execution)
     reason = execution.why_it_cannot_run(package) or execution.known_faults(package).get(gpu_work)
     if reason and gpu_work in package.required:
-        raise Failure("gpu-too-new", f"{gpu_work} is required, but {reason}")
+        raise Failure("gpu-too-new", f"{gpu_work} {REQUIRED_BUT} {reason}")
     if reason:
         skip(f"not run on a GPU: {reason}")
     note(execution.performance(package).judge(gpu_work))
@@ -51,7 +52,7 @@ def test_each_piece_of_work_runs_on_the_gpu(
 
 def _end_without_a_gpu(inspection: Inspection, reason: str) -> NoReturn:
     if inspection.options.require_gpu:
-        raise ProbeDied(f"a GPU is required, but {reason}", "")
+        raise ProbeDied(f"a GPU {REQUIRED_BUT} {reason}", "")
     skip(f"not run on a GPU: {reason}")
 
 

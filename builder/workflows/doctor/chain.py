@@ -105,7 +105,7 @@ def _examine(request: TargetRequest, is_named: bool) -> _Examined:
     try:
         with open_target(request) as (name, target), inspect(target, CheckOptions(gpus=None)) as inspection:
             link = software.environment(name, run_on(inspection))
-            found = [software_of(package) for package in inspection.targets]
+            found = [software_of(package) for package in inspection.packages]
             with_gpus = _start_with_gpus(inspection) if target.image else None
             return _Examined(link, found, inspection.prober.ask("toolkit", "toolkit").value, with_gpus)
     except StepFailed as error:
@@ -120,7 +120,7 @@ def _examine(request: TargetRequest, is_named: bool) -> _Examined:
 
 def _start_with_gpus(inspection: Inspection) -> Link | None:
     try:
-        prober = inspection.prober_with_gpus(Selection(), inspection.wishes.timeout, keeps_jit=False)
+        prober = inspection.prober_with_gpus(Selection(), inspection.options.timeout, keeps_jit=False)
     except NoGpu:
         return None
     except CannotStart as refusal:
