@@ -50,7 +50,8 @@ class Report:
     def failed_on_a_gpu(self) -> list[Check]:
         """The failures of work that was really tried on a GPU."""
         executions = [check for check in self.failed if check.proof == "execution"]
-        return [check for check in executions if REQUIRED_BUT not in check.detail]
+        # The later lines quote a log, which may say anything.
+        return [check for check in executions if REQUIRED_BUT not in check.detail.partition("\n")[0]]
 
     @property
     def passed_on_a_gpu(self) -> bool:

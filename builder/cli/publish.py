@@ -44,7 +44,7 @@ def command(
     status = 0
     for outcome in publish(names, chosen, locked, say):
         if isinstance(outcome, Withheld):
-            print_list(f"{outcome.name} is not published", outcome.failed, err=True)
+            print_list(f"{outcome.name} is not published", outcome.reasons, err=True)
             status = StepFailed.exit_status
         else:
             click.echo(f"Pushed {outcome.tags[-1]}", err=as_json)

@@ -1,6 +1,7 @@
 """What takes room on the engine's disk, and its removal."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
@@ -80,7 +81,9 @@ class Storage:
 
     def release_removed_images(self) -> None:
         """Free the layers of removed images, which BuildKit's cache would hold on to."""
-        build_cache.release_removed_images(self._api)
+        # It only saves room, and the engine refuses while another client asks for its disk usage.
+        with suppress(docker.errors.APIError):
+            build_cache.release_removed_images(self._api)
 
 
 def _remove_if_present(remove: Callable[[str], Any], name: str) -> Any:

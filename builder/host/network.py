@@ -17,7 +17,7 @@ from requests.utils import get_netrc_auth
 from builder.host.certificates import private_roots, public_roots
 from builder.host.clients import conda_entry, conda_forge_address, conda_settings, first_variable, pip_settings
 from builder.support.errors import BadInput
-from builder.support.secrets import keep_secret
+from builder.support.secrets import CONDA_TOKEN, keep_secret
 
 MIRRORS = (
     "BUILDER_APT_MIRROR",
@@ -99,8 +99,9 @@ class NetworkSettings:
             yield bundle
 
     def __post_init__(self) -> None:
-        # A program that fails may print a password alone, where no pattern would know it.
+        # A program that fails may print a password or a token alone, where no pattern would know it.
         for url in [*self.urls, *self.proxies.values()]:
+            keep_secret(re.findall(CONDA_TOKEN, url))
             if match := re.match(PASSWORD, url):
                 password = match.group(1)
                 keep_secret([password, unquote(password)])

@@ -47,16 +47,6 @@ class Inspection:
         self.packages = self._packages_to_test()
 
     @property
-    def wishes(self) -> CheckOptions:
-        """The name by which workflows/doctor reads `options`."""
-        return self.options
-
-    @property
-    def targets(self) -> list[PackageUnderTest]:
-        """The name by which workflows/doctor reads `packages`."""
-        return self.packages
-
-    @property
     def in_image(self) -> bool:
         return self.target.image is not None
 

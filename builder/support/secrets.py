@@ -11,11 +11,13 @@ CONDA_TOKEN = r"(?<=/t/)[^/\s]+(?=/)"
 # A signed address has its signature there, under any name.
 QUERY = r"(?<=\?)[\w.-]+=[^\s'\")]+"
 ADDRESS = r"://\S+"
-# Not `tokenizers`, and not `tiktoken==0.5`.
-SECRET_NAME = r"\w*(?:token|secret|passw(?:or)?d|credential|api_?key|access_?key)s?(?:_\w*)?"
-# Looking ahead for the = first keeps a long word from being searched again and again.
-NAMED_SECRET = rf"(\b(?=\w+=(?!=)){SECRET_NAME}=|Bearer )[^\s&;]+"
-TOKEN_OF_A_SERVICE = r"\b(?:gh[pousr]_|github_pat_|hf_|nvapi-)[\w-]{16,}"
+SECRET_WORD = r"token(?!iz)|secret|passw(?:or)?d|credential|api_?key|access_?key"
+# A name that ends in _DIR, _FILE or _PATH only says where a secret is kept.
+SECRET_NAME = rf"(?=\w*(?:{SECRET_WORD}))\w+(?<!_dir)(?<!_file)(?<!_path)"
+# Not `tiktoken==0.5`, and not a count such as `max_new_tokens=512`.
+NAMED_SECRET = rf"\b({SECRET_NAME}=)(?!=|\d{{1,5}}(?!\w))[^\s&;]+"
+BEARER = r"(?<=Bearer )[^\s&;]+"
+TOKEN_OF_A_SERVICE = r"\b(?:(?:gh[pousr]_|github_pat_|nvapi-)[\w-]{16,}|hf_[a-z0-9]{16,})"
 # Hiding a shorter one wherever it occurs would garble the text, and so give it away.
 SHORTEST_PASSWORD = 6
 SHORTEST_VARIABLE = 8
@@ -34,7 +36,7 @@ def without_secrets(text: str) -> str:
     for secret in sorted(known, key=len, reverse=True):
         text = text.replace(secret, HIDDEN)
     text = re.sub(ADDRESS, _address_without_secrets, text)
-    text = re.sub(TOKEN_OF_A_SERVICE, HIDDEN, text, flags=re.IGNORECASE)
+    text = re.sub(f"{TOKEN_OF_A_SERVICE}|{BEARER}", HIDDEN, text, flags=re.IGNORECASE)
     return re.sub(NAMED_SECRET, rf"\1{HIDDEN}", text, flags=re.IGNORECASE)
 
 

@@ -22,6 +22,8 @@ def why_outdated(found: LocalImage, image: ImageDefinition, lock: Lock, flavor: 
     built_from = records.fingerprint_of(found.id)
     if built_from is None:
         return None
+    if built_from is records.UNKNOWN_FINGERPRINT:
+        return "an earlier builder made it, and kept no record of its recipe"
     today = Fingerprint.without_copied_files(lock, context(image, lock, flavor))
     if "recipe" in today.changes_since(built_from):
         return "its Dockerfile or install scripts have changed since it was built"

@@ -19,6 +19,7 @@ SUITES_REVISION = 2
 SHARED_SOURCES = (
     "dockerfiles.j2/",
     "builder/catalog/",
+    "builder/diagnose/",
     "builder/gpus/",
     "builder/needs/",
     "builder/probes/",

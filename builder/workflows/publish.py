@@ -7,9 +7,9 @@ from pathlib import Path
 
 from builder.catalog.choices import Backend, Flavor
 from builder.catalog.images import find
-from builder.catalog.report import Check
 from builder.engine.connection import connect
 from builder.suites.targets import InImage
+from builder.support.errors import StepFailed
 from builder.support.files import write_text
 from builder.workflows import Say
 from builder.workflows.build import BuildOptions
@@ -31,10 +31,10 @@ class PublishOptions:
 
 @dataclass(frozen=True)
 class Withheld:
-    """An image that was not published, since its build or its checks failed."""
+    """An image that was not published, since its build or its checks failed, now or on a GPU."""
 
     name: str
-    failed: list[Check]
+    reasons: list[str]
 
 
 def publish(names: Sequence[str], options: PublishOptions, locked: bool, say: Say) -> Iterator[Published | Withheld]:
@@ -45,10 +45,14 @@ def publish(names: Sequence[str], options: PublishOptions, locked: bool, say: Sa
     with connect() as engine, InTurn(engine, build_options, say) as in_turn:
         for image, lock in locks.items():
             attempt = in_turn.build(image, lock)
-            if failed := [check for check in attempt.checks if check.status == "failed"]:
+            if failed := [str(check) for check in attempt.checks if check.status == "failed"]:
                 yield Withheld(image.name, failed)
                 continue
-            source = publishable(engine, image, lock, [flavor], SWEEP_REPOSITORY)
+            try:
+                source = publishable(engine, image, lock, [flavor], SWEEP_REPOSITORY)
+            except StepFailed as refusal:
+                yield Withheld(image.name, [refusal.summary, *refusal.explanation])
+                continue
             bill = sbom(image.tag(options.destination.registry, flavor), InImage(engine, source.image))
             write_text(options.output / f"{image.name}.cdx.json", bill)
             published = push_image(engine, source, options.destination)

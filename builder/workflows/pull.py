@@ -10,9 +10,10 @@ from builder.engine.client import LocalImage
 from builder.engine.connection import Engine, connect
 from builder.engine.pull import ImageAbsent, ImageUnavailable
 from builder.host.logs import open_progress
+from builder.host.state import note_made
 from builder.support.errors import StepFailed, Unavailable
 from builder.support.progress import Progress
-from builder.workflows import Say, records
+from builder.workflows import Say
 from builder.workflows.current import why_mislabelled
 from builder.workflows.locks import locks_to_read
 from builder.workflows.tags import temporary_name
@@ -55,7 +56,7 @@ def pull_image(engine: Engine, image: ImageDefinition, lock: Lock, options: Pull
                 if reason := why_mislabelled(found, lock, flavor):
                     fix = "Bring your lock and the publisher's into step, or run `builder build`."
                     raise StepFailed(f"{reference} is not {image.name}: {reason}", fix, code="outdated-image")
-                records.note_pulled(found.id)
+                note_made(found.id)
                 tag = image.tag(options.repository, flavor, lock.variant)
                 engine.tag(found.id, tag)
                 return Pulled(image.name, flavor, tag, found)

@@ -4,10 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 
 from builder.catalog.report import Report
-from builder.host.state import note_made, read_all_state, read_state, remove_state, short_id, write_state
+from builder.host.state import read_all_state, read_state, remove_state, short_id, write_state
 from builder.workflows.fingerprint import SUITES_REVISION, Fingerprint
 
-PULLED = "pulled"
 # It differs from every real one.
 UNKNOWN_FINGERPRINT = Fingerprint(lock="unknown", recipe="unknown")
 
@@ -29,11 +28,6 @@ def note_built(image_id: str, fingerprint: Fingerprint) -> None:
     write_state("origins", short_id(image_id), json.dumps(asdict(fingerprint)))
 
 
-def note_pulled(image_id: str) -> None:
-    note_made(image_id)
-    write_state("origins", short_id(image_id), PULLED)
-
-
 def last_built_from(fingerprint: Fingerprint) -> str | None:
     """Return the id of the last image with this recipe and these bases. The engine may no longer have it."""
     return read_state("recipes", fingerprint.build_key)
@@ -42,8 +36,6 @@ def last_built_from(fingerprint: Fingerprint) -> str | None:
 def fingerprint_of(image_id: str) -> Fingerprint | None:
     """Return what this machine built the image from, or None if it was not built here."""
     origin = read_state("origins", short_id(image_id))
-    if origin == PULLED:
-        return None
     if origin is None:
         # An earlier builder noted only that it had built the image.
         return UNKNOWN_FINGERPRINT if image_id in read_all_state("recipes") else None

@@ -20,7 +20,7 @@ from builder.workflows import Say
 from builder.workflows.build import BuildOptions, build_image
 from builder.workflows.current import why_mislabelled, why_outdated
 from builder.workflows.gpu_warnings import gpu_warnings
-from builder.workflows.locks import locks_to_build
+from builder.workflows.locks import locks_to_build, locks_to_read
 from builder.workflows.pull import PullOptions, pull_image
 
 
@@ -50,7 +50,8 @@ def run_line(
     name: str, variant: Variant, command: Sequence[str], options: RunOptions, locked: bool, say: Say
 ) -> list[str]:
     image = find_one(name)
-    lock = locks_to_build([image], locked, say, variant)[image]
+    locks_of = locks_to_read if options.dry_run else locks_to_build
+    lock = locks_of([image], locked, say, variant)[image]
     if options.gpus:
         _warn_about_gpus(lock, options.gpus, options.dry_run, say)
     start = _as_it_is(image, lock, options.build) if options.dry_run else _made_current(image, lock, options, say)
@@ -128,10 +129,12 @@ def _pulled_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: Run
         return None
     pull_options = PullOptions(registry, options.build.repository, flavors_for(options.build.flavor))
     try:
-        return pull_image(engine, image, lock, pull_options).tag
+        pulled = pull_image(engine, image, lock, pull_options)
     except (StepFailed, Unavailable) as error:
         say(f"{error.summary}; building it.")
         return None
+    # The registry may give back the very image that this machine built from an older recipe.
+    return None if why_outdated(pulled.image, image, lock, pulled.flavor) else pulled.tag
 
 
 def _built_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: BuildOptions, say: Say) -> str:

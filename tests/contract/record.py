@@ -34,7 +34,8 @@ def record_topics(runs, folder):
 
 def record_files(runs, folder):
     bench, digests = runs.bench, {}
-    bench.run(runs.project, "run", "new", "--variant", "jupyter", "--cpu", "--dry-run")
+    # It saves the variant's lock, and then finds no engine.
+    bench.run(runs.project, "build", "new", "--variant", "jupyter", status=3)
     for name, source in {"by-add": "images/new", "by-init": "app", "extended": "extended"}.items():
         shutil.copytree(runs.project / source, folder / name, ignore=shutil.ignore_patterns("Dockerfile*"))
         digests[name] = bench.json(runs.project, "show", source)["lock_digest"]

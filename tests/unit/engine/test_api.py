@@ -4,12 +4,15 @@ import hashlib
 import io
 import json
 import os
+from unittest.mock import Mock
 
+import docker
 import pytest
 
 from builder.engine.api import open_api
 from builder.engine.connection import connect
 from builder.engine.failures import no_engine, refusal
+from builder.engine.storage import Storage
 from builder.support.errors import Unavailable
 from tests.played_engine import BUILT
 from tests.servers import closed_address
@@ -86,3 +89,10 @@ def test_engine_that_does_not_answer_is_missing(monkeypatch):
 def test_failure_has_a_code_and_a_fix(error, code):
     assert error.code == code
     assert error.fix
+
+
+def test_engine_that_will_not_free_its_cache_stops_no_sweep():
+    api = Mock()
+    api.df.side_effect = docker.errors.APIError("a disk usage operation is already running")
+    Storage(api).release_removed_images()
+    api.prune_builds.assert_not_called()

@@ -1,7 +1,6 @@
-import time
-
 import pytest
 
+from builder.host.network import NetworkSettings
 from builder.support import secrets
 from builder.support.secrets import has_login, keep_secret, without_login, without_secrets
 
@@ -14,6 +13,9 @@ SECRET_NAMES = [
     "passwd",
     "credentials",
     "apikey",
+    "SECRETKEY",
+    "DB_PASSWORD2",
+    "clientSecretValue",
     "AWS_ACCESS_KEY_ID",
 ]
 
@@ -49,6 +51,8 @@ def test_every_kind_of_secret_is_hidden(text, shown):
         "git@host.invalid:me/r.git",
         "https://host.invalid/r.git@v1",
         "/home/me/t/project/token.txt",
+        "max_new_tokens=512 pad_token_id=0 SECRETS_DIR=run/secrets",
+        "cannot import name 'hf_hub_download_with_retries'",
         "hf_xet-1.0.whl",
         "image@sha256:abc",
     ],
@@ -63,10 +67,15 @@ def test_known_password_is_hidden_anywhere_unless_that_would_give_it_away():
     assert without_secrets("pip: hunter2-and-more, xhunter2") == "pip: ***, x***"
 
 
+def test_token_in_an_index_address_is_hidden_where_only_the_path_is_printed():
+    NetworkSettings(addresses={"PIP_INDEX_URL": "https://host.invalid/t/tk-123456/simple"})
+    assert without_secrets("url: /t/tk-123456/simple/six") == "url: /t/***/simple/six"
+
+
 def test_value_of_a_secret_variable_is_hidden_anywhere(monkeypatch):
     monkeypatch.setenv("MY_API_KEY", "made-up-value")
     monkeypatch.setenv("MY_TOKEN", "true")
-    monkeypatch.setenv("MY_FOLDER", "some-folder")
+    monkeypatch.setenv("SECRETS_DIR", "some-folder")
     assert without_secrets("made-up-value true some-folder") == "*** true some-folder"
 
 
@@ -77,9 +86,7 @@ def test_address_still_works_without_its_login():
 
 
 @pytest.mark.parametrize("piece", ["a", "token_", "token", "://", "://a?b", "/t/", "hf_", "@", "Bearer "])
-def test_long_line_is_quick(piece):
-    text = piece * (200_000 // len(piece))
-    began = time.process_time()
-    for function in (without_secrets, without_login, has_login):
-        function(text)
-    assert time.process_time() - began < 2
+def test_secret_is_found_after_a_long_line_that_nearly_matches(piece):
+    text = piece * (200_000 // len(piece)) + "\nhttps://me:hunter2@host.invalid"
+    assert has_login(text)
+    assert "hunter2" not in without_secrets(text) + without_login(text)

@@ -7,11 +7,15 @@ import pytest
 
 from builder.catalog.report import Check
 from builder.host.state import read_state, remove_state, short_id, write_state
+from tests.command import TF28, copy_of
 from tests.unit.workflows.fake_engine import LOADS, NO_GPU, image_of
 
 TAG = "builder:mine-portable"
 REGISTRY = ["--registry", "localhost:1/team"]
-FAILS_ON_A_GPU = (LOADS, Check("execution", "failed", "matmul fails on the GPU", "execution"))
+FAILS_ON_A_GPU = (
+    LOADS,
+    Check("execution", "failed", "matmul fails on the GPU\ncuDNN 8.9 is required, but 8.1 is loaded", "execution"),
+)
 PASSES_ON_A_GPU = (LOADS, Check("execution", "passed", "matmul ran", "execution"))
 
 
@@ -111,15 +115,35 @@ def test_run_and_push_notice_another_recipe(build, run, push, engine, upgrade):
     assert engine.images[TAG].id != first["id"]
 
 
-def test_pulled_image_is_kept_while_its_lock_is_the_same(cli, build, run, push, engine, spec, upgrade):
+def test_pulled_image_is_kept_while_its_lock_is_the_same(cli, build, run, push, engine, spec, upgrade, monkeypatch):
     build()
     push()
     engine.untag(TAG)
+    monkeypatch.setenv("XDG_STATE_HOME", str(spec.parent / "another machine"))
     cli("pull", spec, *REGISTRY)
     upgrade()
     run()
     assert engine.builds == 1
     assert not [name for name in engine.images if name.startswith("localhost")]
+
+
+def test_own_outdated_image_is_rebuilt_though_the_registry_gives_it_back(build, run, push, engine, upgrade):
+    build()
+    push()
+    upgrade()
+    run(*REGISTRY)
+    assert engine.builds == 2
+
+
+def test_publish_withholds_only_the_image_that_failed_on_a_gpu(cli, build, engine, spec, tmp_path, monkeypatch):
+    monkeypatch.setattr("builder.workflows.publish.sbom", lambda name, target: "{}")
+    build()
+    engine.checks = FAILS_ON_A_GPU
+    cli("test", spec, status=1)
+    engine.checks = (LOADS, NO_GPU)
+    options = ["--flavor", "portable", "--output", tmp_path / "out", "--json"]
+    published = cli("publish", spec, copy_of(TF28, tmp_path / "other"), *REGISTRY, *options, status=1).json
+    assert [each["name"] for each in published] == ["other"]
 
 
 def test_records_of_an_earlier_builder_cost_a_check_but_no_build(cli, build, run, push, engine, spec):

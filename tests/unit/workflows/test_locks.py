@@ -50,7 +50,9 @@ def unlocked(spec):
     return spec
 
 
-@pytest.mark.parametrize("command", [*READERS, ["render", "--variant", "jupyter"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "command", [*READERS, ["render", "--variant", "jupyter"], ["run", "--cpu", "--dry-run"]], ids=" ".join
+)
 def test_command_that_only_reads_writes_nothing(cli, resolutions, unlocked, tmp_path, command):
     before = files_in(tmp_path)
     assert cli(*command, unlocked).stdout
