@@ -27,9 +27,7 @@ def libraries() -> List[str]:
 
 def load_backend() -> Dict[str, Any]:
     versions = _start_plugin()
-    plugin_package = versions.__name__.partition(".")[0]
-    for name in KERNEL_MODULES:
-        importlib.import_module("{}.{}".format(plugin_package, name))
+    _import_kernels()
     cuda = versions.cuda_runtime_build_version()
     cudnn = versions.cudnn_build_version()
     return {
@@ -37,6 +35,11 @@ def load_backend() -> Dict[str, Any]:
         "cudnn": unpack_version(cudnn)[0],
         "in_use": nvidia_libraries_in_use(),
     }
+
+
+def load_beside_others() -> None:
+    # JAX started its plugin when it first computed. It cannot do so twice, and remembers if it found no driver.
+    _import_kernels()
 
 
 def rehearse() -> List[str]:
@@ -51,13 +54,24 @@ def _start_plugin() -> Any:
     driver.install()
     for name in ("CUDA_VISIBLE_DEVICES", "JAX_PLATFORMS", "JAX_SKIP_CUDA_CONSTRAINTS_CHECK"):
         os.environ.pop(name, None)
-    import jax_plugins
     from jax._src import xla_bridge
 
-    name = min(module.name for module in pkgutil.iter_modules(jax_plugins.__path__) if "cuda" in module.name)
-    plugin = importlib.import_module("jax_plugins." + name)
+    plugin = importlib.import_module("jax_plugins.xla_" + _cuda_name())
     plugin.initialize()
     # Newer plugins have compared the libraries' versions by now. For older ones, JAX does.
     if not hasattr(plugin, "_check_cuda_versions"):
         xla_bridge._check_cuda_versions()
-    return importlib.import_module("jax_{}_plugin._versions".format(name[len("xla_") :]))
+    return importlib.import_module("jax_{}_plugin._versions".format(_cuda_name()))
+
+
+def _import_kernels() -> None:
+    for module in KERNEL_MODULES:
+        importlib.import_module("jax_{}_plugin.{}".format(_cuda_name(), module))
+
+
+def _cuda_name() -> str:
+    """Return the CUDA that the installed plugin is named for, such as cuda12."""
+    import jax_plugins
+
+    name = min(module.name for module in pkgutil.iter_modules(jax_plugins.__path__) if "cuda" in module.name)
+    return name[len("xla_") :]

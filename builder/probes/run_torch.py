@@ -38,6 +38,10 @@ def load_backend() -> Dict[str, Any]:
     return {"found": found, "cudnn": major, "in_use": nvidia_libraries_in_use()}
 
 
+def load_beside_others() -> None:
+    load_backend()
+
+
 def _torchvision() -> str:
     """Run an operator of torchvision, if that is installed, and return a clause that says so.
 

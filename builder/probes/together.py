@@ -23,5 +23,5 @@ def run(frameworks: List[Dict[str, Any]], matmul: Dict[str, Any]) -> Dict[str, A
         for name in framework["libraries"]:
             Library(name, framework["loader"])
         if framework["has_backend"]:
-            importlib.import_module(".run_" + framework["module"], __package__).load_backend()
+            importlib.import_module(".run_" + framework["module"], __package__).load_beside_others()
     return {"results": results, "in_use": nvidia_libraries_in_use()}

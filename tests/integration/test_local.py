@@ -1,6 +1,7 @@
 """`builder test --python` on real wheels, with no Docker, and the GPU's path through a fake NVML."""
 
 import json
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -47,6 +48,25 @@ def test_gpu_wheel_without_cuda_fails_by_name_and_changes_nothing(no_cuda, tmp_p
     summary = (tmp_path / "summary.md").read_text()
     assert summary.startswith("earlier step\n### ")
     assert "| loads | cudnn | **failed** | libcudnn.so.9 is not on" in summary
+
+
+@SLOW
+@pytest.mark.network
+@pytest.mark.parametrize(("torch", "jax"), [("2.5.1", "0.4.38"), ("2.9.1", "0.8.1")])
+def test_jax_beside_pytorch_fails_only_with_two_copies_of_a_library(tmp_path, torch, jax):
+    environment = environment_with(tmp_path / "venv", f"torch=={torch}", f"jax[cuda12]=={jax}")
+    orders = {"import-order:torch,jax", "import-order:jax,torch"}
+    try:
+        assert orders <= having("passed", report(environment, status=0)["by_id"])
+
+        cudart = next(environment.rglob("libcudart.so.12"))
+        start_up = f"import ctypes; ctypes.CDLL({shutil.copy(cudart, tmp_path)!r}); ctypes.CDLL({str(cudart)!r})\n"
+        (cudart.parents[3] / "two_copies.pth").write_text(start_up)
+        checks = report(environment)["by_id"]
+        assert {checks[order]["cause"] for order in orders} == {"mixed-cuda-libraries"}
+    finally:
+        # pytest would keep its 7 GB.
+        shutil.rmtree(environment)
 
 
 @pytest.mark.network
