@@ -26,6 +26,8 @@ def last_good(client, debian):
     yield
     assert client.images.get(tag).id == client.images.get(debian).id
     assert client.api.containers(all=True, quiet=True) == containers
+    # With a second tag, the engine would let a later test's prune untag the base while it is in use.
+    client.images.remove(tag)
 
 
 def test_wrong_hash_stops_the_build(last_good, tmp_path):
