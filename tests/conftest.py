@@ -42,7 +42,7 @@ def buildx(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def driver_libraries(tmp_path_factory):
-    """The fakes of NVML and for CUDA's driver, each in a folder of its own."""
+    """The fakes of NVML and of CUDA's driver, each in a folder of its own."""
     libraries = []
     for source, name in {"nvml.c": "libnvidia-ml.so.1", "cuda.c": "libcuda.so.1"}.items():
         libraries.append(tmp_path_factory.mktemp("driver") / name)

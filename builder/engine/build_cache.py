@@ -14,10 +14,6 @@ OWN_RUN = r"mount / from exec (/bin/sh -c )?/opt/builder/"
 NAMELESS = r"fileop target|\[[^\]]*\] (COPY|WORKDIR) |from local|pulled from"
 
 
-def own_records_on(api: Api) -> list[Record]:
-    return own_records(api.df().get("BuildCache") or [])
-
-
 def remove_record(api: Api, record_id: str) -> bool:
     """Remove one record. Return False if the engine keeps it, since it is in use or an image holds it."""
     # The SDK's types lack this filter.
@@ -27,7 +23,7 @@ def remove_record(api: Api, record_id: str) -> bool:
 
 def release_removed_images(api: Api) -> None:
     """Remove builder's records that no image shares. The stages that fetch Python are small, and stay."""
-    for record in own_records_on(api):
+    for record in own_records(api.df().get("BuildCache") or []):
         if not record["Shared"] and "install_python.py" not in record["Description"]:
             remove_record(api, record["ID"])
 

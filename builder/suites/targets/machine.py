@@ -13,8 +13,9 @@ from pathlib import Path
 from builder.engine import jit_cache
 from builder.gpus.nvml import DriverInfo
 from builder.gpus.selection import Selection
-from builder.suites.targets.target import PROBES_PACKAGE, CheckTarget, NoGpu, ProbeSite, probe_files
+from builder.suites.targets.target import CheckTarget, NoGpu, ProbeSite, probe_files
 from builder.support.errors import BadInput, Unavailable
+from builder.support.files import write_tree
 from builder.support.process import Output, tethered
 
 
@@ -29,10 +30,8 @@ class OnThisMachine(CheckTarget):
     @contextmanager
     def open(self) -> Iterator[ProbeSite]:
         with tempfile.TemporaryDirectory(prefix="builder-checks-", ignore_cleanup_errors=True) as folder:
-            Path(folder, PROBES_PACKAGE).mkdir()
+            write_tree(probe_files(), Path(folder))
             Path(folder, "tmp").mkdir()
-            for name, text in probe_files().items():
-                Path(folder, name).write_text(text, encoding="utf-8")
             with closing(_LocalRunner()) as runner:
                 yield ProbeSite(runner, folder, {"PYTHONDONTWRITEBYTECODE": "1"})
 
