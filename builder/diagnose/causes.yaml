@@ -140,6 +140,22 @@ python-dependency-drift:
 package-conflict:
   title: two builds of one framework overwrite each other's files
   fix: Uninstall both, then install one.
+extension-abi-mismatch:
+  title: a compiled package was built for another PyTorch than the one that is installed
+  fix: >-
+    Install the package's release for this PyTorch and its CUDA, or the PyTorch that the package was built for. Or compile it
+    here: `pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary :all: PACKAGE`.
+  avoid: Reinstalling CUDA does not help. Upgrading the package alone often replaces PyTorch, which breaks the next one.
+extension-lacks-cuda-build:
+  title: a compiled package has no build for this CUDA
+  fix: Install a release of the package that has one, or a PyTorch for a CUDA that the package has.
+  avoid: Do not copy or link the binary for another CUDA to the wanted name. The system's CUDA does not count, only PyTorch's.
+executable-stack-refused:
+  title: a library asks for an executable stack, which glibc refuses from 2.41 on
+  fix: >-
+    Install a later release of the package, or run `patchelf --clear-execstack FILE` on the library. Or use a base with an
+    earlier glibc, such as Debian 12 (bookworm) or Ubuntu 24.04.
+  avoid: Reinstalling CUDA or cuDNN does not help. Do not downgrade the glibc of a running system.
 mixed-cuda-libraries:
   title: NVIDIA's libraries in use come from different releases
   fix: >-
