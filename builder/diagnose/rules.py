@@ -1,16 +1,24 @@
-"""Finds the messages of rules.yaml in a log."""
+"""Finds what programs say when something is wrong. The rules for that are in messages/, one file to a topic.
+
+A pattern is a regular expression in lower case. Spaces and quotes count neither in it nor in the log, so that wrapping
+makes no difference; ~ stands for up to 80 characters, and <name> for a version that `say` can use.
+{nvidia} stands for the name, up to its first dot, of a library in probes/nvidia_libraries.py.
+A pattern is fastest where it begins with plain text.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from pathlib import Path
 
 from builder.diagnose.causes import Severity
 from builder.diagnose.reading import Passage
 from builder.probes.nvidia_libraries import linux_pattern, windows_pattern
 from builder.support.tables import table_beside
 
+MESSAGES = Path(__file__).with_name("messages")
 MOST_SIGHTINGS = 30
 MOST_MATCHES_IN_A_PASSAGE = 1000
 
@@ -31,16 +39,22 @@ GAP = ".{0,80}?"
 
 @dataclass(frozen=True)
 class Rule:
-    """One entry of rules.yaml, whose head explains the fields."""
+    """One entry of a file in messages/. Of several for one cause, the first that matches speaks."""
 
     patterns: list[str]
     cause: str | None = None
+    """From causes.yaml. A rule without one only supplies a fact, to other rules or to code that reasons from it."""
     severity: Severity = "error"
     likely: bool = False
+    """Whether the log cannot settle it."""
     say: str | None = None
+    """In place of the cause's title."""
     fix: str | None = None
+    """In place of the cause's fix."""
     given: Sequence[str] = ()
+    """It needs one of these rules to match too."""
     unless: Sequence[str] = ()
+    """It is dropped where one of these rules matches, or one of these causes is found."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +71,12 @@ Seen = dict[str, list[Sighting]]
 
 @cache
 def rules() -> dict[str, Rule]:
-    """Return the rules of rules.yaml by name, in its order."""
+    """Return the rules by name, in the order of their files' names and of each file."""
     found = {}
-    for name, entry in table_beside(__file__).items():
-        fields = {**entry, "likely": "likely" in entry}
-        found[name] = Rule(**fields)
+    for topic in sorted(MESSAGES.glob("*.yaml")):
+        for name, entry in table_beside(str(topic)).items():
+            fields = {**entry, "likely": "likely" in entry}
+            found[name] = Rule(**fields)
     return found
 
 
@@ -95,7 +110,7 @@ def _add_sightings(kept: list[Sighting], pattern: re.Pattern[str], passage: Pass
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """Turn a pattern of rules.yaml into a regular expression for the text of a Passage."""
+    """Turn a rule's pattern into a regular expression for the text of a Passage."""
     pattern = re.sub(PLACEHOLDER, _named_group, pattern)
     pattern = pattern.replace("{nvidia}", NVIDIA_LIBRARY)
     # An optional space is no space either.

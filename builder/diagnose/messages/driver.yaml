@@ -1,0 +1,89 @@
+# Reaching the driver, and starting CUDA.
+
+kernel-and-library:
+  cause: driver-library-mismatch
+  say: The driver's kernel module is {kernel}, but its libraries are {libraries}.
+  patterns:
+    - 'kernel version <kernel> does not match dso version <libraries>'
+    - 'client has the version <libraries>, but~kernel module has the version <kernel>'
+driver-mismatch:
+  cause: driver-library-mismatch
+  patterns:
+    - 'driver/library version mismatch|nvml_?error_?lib_?rm_?version_?mismatch|rm has detected an nvml/rm version mismatch'
+    - 'forward compatibility was attempted|compat_?not_?supported_?on_?device'
+    - 'unsupported display driver / cuda driver combination|system_?driver_?mismatch'
+    - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]*80[34](?!\d)'
+image-needs-cuda:
+  cause: driver-too-old
+  say: The image needs a driver for CUDA {wanted}, and the host's is older.
+  patterns: ['unsatisfied condition: cuda(?:>|\\+u003e)=<wanted>']
+driver-offers-cuda:
+  cause: driver-too-old
+  say: The driver goes up to CUDA {offered}, which is older than the framework's.
+  patterns: ['driver on your system is too old \(found version (?P<offered>\d{4,5})']
+driver-older-than-ptx:
+  cause: driver-too-old
+  patterns:
+    - 'ptx was compiled with an unsupported toolchain|unsupported_?ptx_?version'
+    - 'this container was built for nvidia driver release'
+    - 'unsatisfied condition: (?:driver|brand)'
+    - 'requires a newer (?:cuda )?driver|call_?requires_?newer_?driver'
+driver-insufficient:
+  cause: driver-too-old
+  likely: true
+  say: The driver is older than this CUDA. A machine or container with no driver at all says the same.
+  unless: [driver-missing]
+  patterns: ['driver version is insufficient', 'cuda_?error_?insufficient_?driver', 'insufficient cuda driver']
+driver-older-than-ptxas:
+  cause: driver-too-old
+  severity: warning
+  say: The driver is older than ptxas, so XLA compiles more slowly. The results are the same.
+  patterns: ['which is older than the (?:ptxas cuda|ptx compiler) version']
+driver-stub:
+  cause: driver-missing
+  say: The libcuda that was loaded is CUDA's stub, not a driver. Take the stubs folder off the library path.
+  patterns: ['driver is a stub library', 'cuda_?error_?stub_?library', 'cuinit: unknown error \((?:-1|34)\)']
+no-fabric-manager:
+  cause: fabric-manager-missing
+  patterns:
+    - 'system not yet initialized|cuda_?error_?system_?not_?ready'
+    - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]*802(?!\d)'
+unknown-error-at-start:
+  cause: driver-stuck
+  likely: true
+  unless: [driver-missing, driver-library-mismatch]
+  patterns:
+    - 'cuda unknown error - this may be due to'
+    - '(?:cuinit|cudagetdevicecount)~(?:cuda_?error_?unknown|(?:error|returned)[ :=(]*999(?!\d))'
+no-driver:
+  cause: driver-missing
+  patterns:
+    - 'found no nvidia driver'
+    - 'nvidia driver was not detected'
+    - 'cuinit~(?:\(303\)|error 303)'
+    - '/dev/nvidia0 does not exist|/proc/driver/nvidia/version does not exist'
+    - 'couldnt communicate with the nvidia driver|couldnt find libnvidia-ml'
+    - 'nvml~driver not loaded|nvml shared library not found|nvmlerror_(?:librarynotfound|drivernotloaded)'
+    - 'unable to find libcuda\.so|cuda driver library cannot be found'
+    - 'wsl environment detected but no adapters were found'
+no-driver-for-triton:
+  cause: driver-missing
+  unless: [no-driver-link]
+  patterns: ['libcuda\.so cannot found']
+no-nvidia-smi:
+  cause: driver-missing
+  likely: true
+  unless: [gpu-works]
+  patterns: ['nvidia-smi:? (?:command |executable file )?not found', 'nvidia-smi is not recognized']
+hiding-variable:
+  cause: gpu-hidden
+  say: CUDA_VISIBLE_DEVICES is empty or -1, which hides every GPU.
+  patterns: ['cuda_visible_devices is set to (?:an empty string|-1)']
+no-device:
+  cause: gpu-hidden
+  likely: true
+  say: The driver answers but offers no GPU, as when CUDA_VISIBLE_DEVICES hides it.
+  unless: [driver-missing, driver-library-mismatch, driver-too-old, fabric-manager-missing, driver-stuck]
+  patterns:
+    - 'no cuda-capable device|no cuda gpus are available|cuda_?error_?no_?device|no visible gpu devices'
+    - 'invalid device ordinal|device >= 0 && device < num_gpus'

@@ -1,0 +1,33 @@
+# What a log shows of the program, the machine and the build, for other rules and for the code that reasons from it.
+
+tensorflow: {patterns: [tensorflow, dso_loader]}
+torch: {patterns: [torch]}
+jax: {patterns: ['jaxlib', 'jax\._src', '/jax/']}
+onnxruntime: {patterns: [onnxruntime]}
+macos: {patterns: ['/users/[\w.-]+/(?:\.pyenv|library|miniconda|anaconda|opt|miniforge)', '/opt/homebrew/', '\.dylib', '/library/frameworks/']}
+bundle:
+  patterns: ['pyinstaller', 'pyimod\d', '[\\/]_mei\w{4,}', 'failed to execute script', '[\\/]dist[\\/][\w.-]+[\\/]_internal']
+gpu-works:
+  patterns:
+    - 'created (?:tensorflow )?device \(?[/\w:]*gpu:\d'
+    - 'num gpus(?: available)?:? [1-9]'
+    - 'physicaldevice\(name=/physical_device:gpu'
+    - 'adding visible gpu devices: \d'
+failed-build:
+  patterns: ['returned a non-zero code', 'did not complete successfully', 'executor failed running', 'this build step failed']
+unloaded:
+  patterns:
+    - '<library>:? cannot open shared object'
+    - '(?:could not|couldnt|cannot|unable to|failed to|error) (?:load|open|locate|find|dlopen|loading|opening)(?: the)?(?: dynamic| cuda| shared| dynlib/dll)?(?: library| module| libraries)?:? (?:any of \{)?(?:[\w:.-]*[\\/][\w\\/.()-]*?)?<library>(?![\w.,]*(?:[;.]?(?:dl)?error:|with error:) (?!(?P=library))(?:lib|/))'
+    - '<library>(?:\[0-9\]|\.\*|\.\*\[0-9\])?,? (?:is |was )?(?:not found|missing|could not be (?:found|loaded)|cannot be (?:found|loaded))'
+    - '<library> => not found'
+    - 'depends on <library>'
+    - 'dynamic library \(<library>\)'
+    - 'library not loaded: @rpath/<library>'
+uses-tensorrt:
+  patterns:
+    - '(?:getinferlib|createinfer|getpluginregistry|initlibnvinfer)\w* symbol not found'
+    - '(?:importerror|oserror|filenotfounderror|runtimeerror):~(?:nvinfer|nvonnxparser|nvparsers)'
+    - 'while loading shared libraries: (?=libnv){nvidia}\.'
+    - 'providers_tensorrt|tensorrtexecutionprovider|trt_convert'
+other-tensorrt: {patterns: ['[\\/]tensorrt-(?P<major>\d\d?)\.\d']}
