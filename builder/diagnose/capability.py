@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from builder.diagnose.causes import Finding, causes
 from builder.diagnose.rules import Seen, Sighting
+from builder.diagnose.targets import cuda_that_dropped, first_cuda_with
 from builder.gpus.cards import Capability, capability_of, written
-from builder.gpus.support import first_cuda_for
+from builder.gpus.support import first_release_for
 from builder.support.errors import BadInput
 
 # Where a log does not say what the build has: what current builds have dropped, and what they may not have yet.
@@ -16,6 +17,8 @@ OLDEST_IN_CURRENT_BUILDS = (7, 5)
 OLDEST_FOR_OLD_COMPILERS = (7, 0)
 # sm_86, compute_120 or 8.6
 GPU_CODE = r"(?:sm|compute)_(?:1[0-2]\d|[1-9]\d)|[1-9]\d?\.\d"
+OWN_PTXAS = "Triton brings a ptxas of its own. TRITON_PTXAS_PATH=/usr/local/cuda/bin/ptxas makes it use a later one."
+EARLIER_TENSORRT = "Use an earlier TensorRT. `builder list --gpu NAME` shows the images that suit the GPU."
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,9 @@ def capability_findings(seen: Seen) -> Iterator[Finding]:
     if "no-code" in seen:
         yield _no_code(card, seen["no-code"][0], seen.get("gpu-code", []))
     if "unknown-architecture" in seen:
-        yield _unknown_to_the_compiler(card, seen["unknown-architecture"][0])
+        yield _unknown_to_the_compiler(card, seen["unknown-architecture"][0], is_tritons="triton" in seen)
+    if "unknown-to-tensorrt" in seen:
+        yield _unknown_to_tensorrt(card, seen["unknown-to-tensorrt"][0])
     if "compiles-ptx" in seen:
         yield _compiles_ptx(card, seen["compiles-ptx"][0])
 
@@ -63,14 +68,30 @@ def _compare(card: Capability, oldest: Capability, newest: Capability, lines: li
     card_major, _ = card
     newest_major, _ = newest
     if card > newest and card_major == newest_major and "no kernel" not in " ".join(lines):
-        return replace(finding, severity="warning")
+        said = f"This warning is harmless. Code for {written(newest)} runs on a GPU of capability {written(card)}."
+        return Finding("none", "info", said, evidence=finding.evidence)
     return finding
 
 
-def _unknown_to_the_compiler(card: _Card, refusal: Sighting) -> Finding:
+def _unknown_to_the_compiler(card: _Card, refusal: Sighting, *, is_tritons: bool) -> Finding:
+    """Judge a compiler that runs with the program, and so compiles for the very GPU."""
     asked = _capability_in(refusal) or card.capability
     is_old = asked is not None and asked <= OLDEST_FOR_OLD_COMPILERS
-    return _finding(asked, "The compiler does not know it.", refusal.lines, is_old=is_old, likely=asked is None)
+    finding = _finding(asked, "The compiler does not know it.", refusal.lines, is_old=is_old, likely=asked is None)
+    if is_tritons and not is_old:
+        return replace(finding, remedy=f"{finding.fix} {OWN_PTXAS}")
+    return finding
+
+
+def _unknown_to_tensorrt(card: _Card, refusal: Sighting) -> Finding:
+    asked = _capability_in(refusal) or card.capability
+    is_old = asked is not None and asked < OLDEST_IN_CURRENT_BUILDS
+    finding = _finding(asked, "This TensorRT does not support it.", refusal.lines, is_old=is_old, likely=asked is None)
+    if is_old:
+        return replace(finding, remedy=EARLIER_TENSORRT)
+    first = first_release_for(asked, "TensorRT") if asked else None
+    later = f"Use a later TensorRT. None before {first} knows this GPU." if first else "Use a later TensorRT."
+    return replace(finding, remedy=later)
 
 
 def _compiles_ptx(card: _Card, warning: Sighting) -> Finding:
@@ -86,9 +107,11 @@ def _finding(card: Capability | None, why: str, lines: list[str], *, is_old: boo
     major, minor = card
     said = f"The GPU has compute capability {written(card)} (sm_{major}{minor}). {why}"
     remedy = causes()[cause].fix.replace("NAME", written(card))
-    first_cuda = first_cuda_for(card)
+    first_cuda, dropped = first_cuda_with(f"{major}{minor}"), cuda_that_dropped(f"{major}{minor}")
     if first_cuda and not is_old:
         remedy += f" CUDA knows it from {first_cuda} on."
+    if dropped and is_old:
+        remedy += f" CUDA {dropped} has dropped it."
     return Finding(cause, said=said, remedy=remedy, likely=likely, evidence=evidence)
 
 

@@ -26,6 +26,12 @@ base-image-deleted:
     major under the same framework.
   in_build: BUILDER_REGISTRY_MIRROR can name a mirror, and `--flavor portable --no-pull` needs no registry.
   lacking: true
+apt-key-too-weak:
+  title: apt refuses a repository's key because it is bound with SHA-1, as Debian 13 does since February 2026
+  fix: >-
+    Use the owner's repository for your release. NVIDIA's debian13 has a new key, which its cuda-keyring package installs.
+    Or use a base with an earlier apt, such as Debian 12 or Ubuntu 24.04.
+  avoid: Fetching the same key again does not help. Do not turn signature checks off.
 apt-key-rotated:
   title: the image does not have the key that has signed NVIDIA's CUDA repository since April 2022
   fix: >-
@@ -70,11 +76,33 @@ apt-dependency-conflict:
     Pin every package of the family, with its -dev packages, to one version and CUDA suffix in one command. To replace a
     package that the base image holds, add --allow-change-held-packages, and --allow-downgrades if it goes down.
   avoid: "`apt-get -f install` and a full upgrade bring in builds for another CUDA. Pinning only the -dev package is not enough."
+python-externally-managed:
+  title: pip refuses to install into the system's Python, as it does from Debian 12 and Ubuntu 24.04 on
+  fix: Make a venv with `python3 -m venv /opt/venv`, put /opt/venv/bin first on PATH, and install there.
+  avoid: "`--break-system-packages` gets past the check, but pip then fails on any package that apt has installed."
+build-requirement-missing:
+  title: a package's set-up imports another package, which its build environment lacks
+  fix: >-
+    Install that one first, then the package with `pip install --no-build-isolation`. In a uv project, name it under
+    [tool.uv.extra-build-dependencies].
+  avoid: Listing it earlier in requirements.txt does not help, since pip builds every package before it installs any.
+gpu-architectures-unset:
+  title: the build asks the GPU what to compile for, and finds none, as in `docker build`
+  fix: >-
+    Name the architectures, as in TORCH_CUDA_ARCH_LIST="8.0;8.6;9.0" or -DCMAKE_CUDA_ARCHITECTURES="80;86;90". Some packages
+    also want FORCE_CUDA=1. `nvidia-smi --query-gpu=compute_cap --format=csv` prints your GPU's.
+  avoid: Do not install a driver in the image. A build needs no GPU.
 
 no-gpu:
   title: this machine has no NVIDIA GPU
   fix: CUDA runs only on NVIDIA's GPUs. You can still build and check images here, and run them on the CPU.
   avoid: Installing the driver or CUDA does not help.
+cdi-spec-stale:
+  title: the CDI specification names files of a driver that has since been replaced
+  fix: >-
+    Run `sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml`, as after every update of the driver, and remove any
+    older one from /var/run/cdi. Then create the container again.
+  avoid: Do not link the new files to the old names. Another image changes nothing.
 container-toolkit-missing:
   title: the container engine cannot hand a GPU to a container
   fix: >-
@@ -82,6 +110,16 @@ container-toolkit-missing:
     For Podman, run `sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml`. A host with no NVIDIA GPU, and Docker
     from Snap, give the same error.
   avoid: Another image or another driver name in the Compose file changes nothing, and nvidia-docker2 is retired.
+container-toolkit-too-old:
+  title: the NVIDIA Container Toolkit is too old for the driver, as it is on WSL 2 for drivers from 555 on
+  fix: Update Docker Desktop to 4.31 or later. With Docker Engine, update the NVIDIA Container Toolkit to 1.14.4 or later.
+  avoid: Another image or PyTorch changes nothing. Going back to an earlier driver works, but is not needed.
+container-devices-refused:
+  title: the NVIDIA Container Toolkit cannot add the GPUs to the container's cgroup
+  fix: >-
+    With rootless Docker or inside LXC, run `sudo nvidia-ctk config --set nvidia-container-cli.no-cgroups --in-place`.
+    Otherwise update the toolkit, or hand the GPUs over through CDI, with `--device nvidia.com/gpu=all`.
+  avoid: With no-cgroups, the containers of a Docker that runs as root lose their GPUs.
 driver-in-image:
   title: the image has its own copy of the driver's files, so the host's cannot be mounted
   fix: >-
@@ -95,6 +133,10 @@ driver-library-mismatch:
     /usr/local/cuda/compat, which the container toolkit prefers to an older driver, and take it off the library path. If the
     host's driver is of an earlier CUDA major, update it or use an image for an older CUDA.
   avoid: Reinstalling the framework or CUDA changes nothing. "Non supported HW" does not mean that the GPU is too old.
+open-kernel-module-needed:
+  title: this GPU works only with NVIDIA's open kernel modules, as all from Blackwell on do
+  fix: Replace the host's driver with its open variant, such as nvidia-driver-580-open or nvidia-open, and reboot.
+  avoid: A later version of the proprietary modules does not help. Nor does reinstalling CUDA.
 driver-missing:
   title: the program cannot reach an NVIDIA driver
   fix: >-
@@ -125,7 +167,16 @@ gpu-not-answering:
   avoid: Reinstalling the driver or CUDA does not help while the other GPUs work.
 gpu-access-lost:
   title: a running container has lost its GPUs
-  fix: Restart the container. A systemd reload takes them away (NVIDIA/nvidia-container-toolkit#48).
+  fix: >-
+    Restart the container. A systemd reload takes them away (NVIDIA/nvidia-container-toolkit#48), unless they are handed over
+    through CDI or Docker uses the cgroupfs driver. If a new container fails too, set `no-cgroups = false` in
+    /etc/nvidia-container-runtime/config.toml.
+gpu-busy:
+  title: the GPU does not take another process
+  fix: >-
+    End the process that `nvidia-smi` lists. If its compute mode is "E. Process", share it with `sudo nvidia-smi -c DEFAULT`.
+    If none is listed, reboot.
+  avoid: Reinstalling CUDA or the framework does not help.
 gpu-hidden:
   title: the GPU is hidden from the program
   fix: >-
@@ -140,16 +191,24 @@ python-dependency-drift:
 package-conflict:
   title: two builds of one framework overwrite each other's files
   fix: Uninstall both, then install one.
+glibc-too-old:
+  title: a binary needs a later glibc than the system has
+  fix: >-
+    Run it in a container with a later base, install an earlier release of the package, or compile the package here.
+    `ldd --version` prints the system's glibc.
+  avoid: Do not replace the glibc of a running system, or put another on LD_LIBRARY_PATH.
+libstdcxx-too-old:
+  title: a binary needs a later libstdc++ than the one that is loaded
+  fix: >-
+    In a conda environment, run `conda install -c conda-forge libstdcxx-ng`. Otherwise use a later base, or compile the
+    package here.
+  avoid: A later GCC on the system does not help while conda's copy is the one that is loaded.
 extension-abi-mismatch:
-  title: a compiled package was built for another PyTorch than the one that is installed
+  title: a compiled package was built for another version of the framework than the one that is installed
   fix: >-
     Install the package's release for this PyTorch and its CUDA, or the PyTorch that the package was built for. Or compile it
     here: `pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary :all: PACKAGE`.
   avoid: Reinstalling CUDA does not help. Upgrading the package alone often replaces PyTorch, which breaks the next one.
-extension-lacks-cuda-build:
-  title: a compiled package has no build for this CUDA
-  fix: Install a release of the package that has one, or a PyTorch for a CUDA that the package has.
-  avoid: Do not copy or link the binary for another CUDA to the wanted name. The system's CUDA does not count, only PyTorch's.
 executable-stack-refused:
   title: a library asks for an executable stack, which glibc refuses from 2.41 on
   fix: >-
@@ -178,7 +237,8 @@ cuda-library-missing:
   title: a CUDA library cannot be loaded
   fix: >-
     Install the CUDA that the wheel was built for, which `builder needs FRAMEWORK==VERSION` names. If the file is there, put
-    its folder on LD_LIBRARY_PATH, or on PATH in Windows.
+    its folder on LD_LIBRARY_PATH, or on PATH in Windows. If a package beside PyTorch wants it, such as vLLM, install that
+    package's build for PyTorch's CUDA major.
   avoid: >-
     Do not rename or link another version to the wanted name. The newest CUDA has other names, and the "CUDA Version" of
     nvidia-smi is not an installed toolkit.
@@ -188,6 +248,14 @@ cudnn-missing:
     Install the whole of that cuDNN major, built for the framework's CUDA. If pip has installed it, put
     site-packages/nvidia/cudnn/lib on LD_LIBRARY_PATH, or its bin folder on PATH in Windows.
   avoid: Do not link another library, such as libcuda.so, under its name. One file is not enough, since it loads its parts later.
+extension-lacks-cuda-build:
+  title: a compiled package has no build for this CUDA
+  fix: Install a release of the package that has one, or a PyTorch for a CUDA that the package has.
+  avoid: Do not copy or link the binary for another CUDA to the wanted name. The system's CUDA does not count, only PyTorch's.
+system-library-missing:
+  title: a library of the system cannot be loaded
+  fix: Install the system's package that has it. `apt-file search NAME` finds that.
+  avoid: Reinstalling the Python package does not help, since its wheel does not bring the library.
 tensorrt-version-mismatch:
   title: the TensorRT that is installed is not the one that is wanted
   fix: Install the TensorRT that the framework was linked against. Build an engine again with the TensorRT that will run it.
@@ -198,12 +266,20 @@ tensorrt-missing:
   avoid: Do not link another major under its name. This is never why a GPU goes unused.
 gpu-too-old:
   title: the build has no code for a GPU this old
-  fix: Use an earlier release, or a build for an earlier CUDA. `builder list --gpu NAME` shows which have code for it.
+  fix: >-
+    Use an earlier release, or a build for an earlier CUDA, such as PyTorch's for CUDA 12.6 (cu126) for capabilities 5.0 to
+    7.0. `builder list --gpu NAME` shows which have code for it.
   avoid: A newer CUDA or a nightly build supports fewer old GPUs. CUDA_LAUNCH_BLOCKING changes nothing.
 gpu-too-new:
   title: the build has no code for a GPU this new
   fix: Use a build for a CUDA that knows the GPU. `builder list --gpu NAME` shows which have code for it.
   avoid: A newer driver or system CUDA does not change what is in the wheel.
+compute-type-unsupported:
+  title: a library cannot compute with this number type on this GPU
+  fix: >-
+    Choose another type, such as float16 or float32, or a release that knows the GPU. bfloat16 needs compute capability 8.0,
+    and fp8 needs 8.9.
+  avoid: Reinstalling CUDA or the driver does not help.
 cpu-only-build:
   title: the installed build has no CUDA support
   fix: Uninstall it, and install the GPU build, which `builder needs FRAMEWORK==VERSION` names.
@@ -218,6 +294,10 @@ cuda-home-missing:
     Use a devel image, or install a whole toolkit of PyTorch's CUDA, and set CUDA_HOME to the one folder that has bin/nvcc.
     A CPU-only PyTorch gives the same message.
   avoid: A runtime image and conda's cudatoolkit have no nvcc, whatever CUDA_HOME says. It is one folder, not a list like PATH.
+host-compiler-unsupported:
+  title: nvcc does not support the system's C++ compiler, or its C library
+  fix: Name a compiler that this CUDA supports with `nvcc -ccbin` or CUDAHOSTCXX, use a later CUDA, or build in a devel image.
+  avoid: "`-allow-unsupported-compiler` only turns the check off, and the build often fails further on."
 libdevice-missing:
   title: XLA cannot find libdevice
   fix: >-
@@ -230,6 +310,22 @@ ptxas-missing:
     Install NVIDIA's nvcc package of the same CUDA (`pip install nvidia-cuda-nvcc-cu12`, or -cu11), and put its bin folder
     on PATH. A devel image has it.
   avoid: Freeing disk space, as one message suggests, rarely helps. The newest nvcc may be too new for the driver.
+ptxas-too-old:
+  title: ptxas is older than the PTX that it is given
+  fix: >-
+    Put the ptxas of a later CUDA first on PATH, or name it in TRITON_PTXAS_PATH. Or use a release of Triton or JAX for
+    your CUDA.
+  avoid: A later driver does not change ptxas.
+triton-missing:
+  title: there is no working Triton, which torch.compile needs on a GPU
+  fix: Install the triton release that this PyTorch asks for. On Windows, that is `pip install triton-windows`.
+  avoid: PyPI's triton has no wheel for Windows or macOS.
+python-headers-missing:
+  title: the compiler finds no Python.h, which Triton and extensions need
+  fix: >-
+    Install that Python's headers: `apt-get install python3-dev`, or python3.12-dev for a Python 3.12 that is not the
+    system's. For an embedded Python on Windows, copy in the include and libs folders of the same version.
+  avoid: The compiler is there, so installing gcc or CUDA does not help.
 compiler-missing:
   title: there is no C compiler, which torch.compile and Triton need
   fix: Install gcc, g++ and Python's headers.
@@ -239,6 +335,13 @@ driver-link-missing:
     Put a folder with a stub libcuda.so, such as a devel image's /usr/local/cuda/lib64/stubs, on LIBRARY_PATH. For PyTorch
     2.2 and 2.3, also name it in TRITON_LIBCUDA_PATH. For 2.1, link libcuda.so to the driver's libcuda.so.1 in the same folder.
   avoid: Do not put the stub on LD_LIBRARY_PATH or into ld.so.conf, where it would hide the driver.
+host-memory-exhausted:
+  title: the machine is out of RAM
+  fix: >-
+    Give the machine, the container or WSL more memory or swap, or do less at once. For a build, lower MAX_JOBS: each job of
+    nvcc can take 5 GB or more.
+  avoid: This is not the GPU's memory, so a larger GPU does not help.
+  lacking: true
 wheel-build-failed:
   title: a Python package that has no wheel could not be built
   fix: Use a Python for which it has a wheel, or install what its build needs.
@@ -247,9 +350,15 @@ wheel-not-found:
   title: a Python package is not on the package index
   fix: Check that it has a wheel for this Python. A version such as +cu118 is only on PyTorch's own index.
   in_build: Check that your index mirrors all of PyPI.
+requirements-conflict:
+  title: the requirements ask for versions that exclude each other
+  fix: Loosen one of the pins that pip lists, or let the strictest package, such as vLLM or xformers, choose PyTorch.
+  avoid: "`--no-deps` installs them, but a compiled package then fails at import."
 shared-memory-small:
   title: the container has too little shared memory
-  fix: Start it with `--shm-size 8g`. Docker's default is 64 MB.
+  fix: >-
+    Start it with `--shm-size 8g` or `--ipc=host`. Docker's default is 64 MB. In Kubernetes, mount an emptyDir of medium
+    Memory at /dev/shm.
 out-of-memory:
   title: the GPU is out of memory
   fix: >-

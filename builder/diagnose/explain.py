@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
+from builder.diagnose import companions, comparisons, system_libraries
+from builder.diagnose.advice import Advice, Values
 from builder.diagnose.capability import capability_findings
 from builder.diagnose.causes import Finding, causes, root_first
 from builder.diagnose.libraries import library_findings
 from builder.diagnose.reading import passages
 from builder.diagnose.rules import Rule, Seen, Sighting, rules, sightings
+from builder.diagnose.targets import target_findings
 from builder.probes.nvidia_libraries import with_nvidias_spelling
 from builder.probes.versions import unpack_cuda, unpack_version
 from builder.support.errors import BuilderError, StepFailed, Unavailable
@@ -22,17 +25,18 @@ LONGEST_EVIDENCE = 300
 RETRIED = r"retrying|.: Some index files"
 # Some rules hold only in a failed build, which they know by these words among others.
 SIGN_OF_A_FAILED_BUILD = "this build step failed"
-# In a rule's `unless`, it stands for every cause but the rule's own.
+# In a rule's `unless`, it stands for every cause but the rule's own, and those of rules that give way likewise.
 ANY_OTHER_CAUSE = "any-other"
+ADVISERS = companions.ADVISERS | comparisons.ADVISERS | system_libraries.ADVISERS
 
 
 def explain(log: BinaryIO) -> list[Finding]:
     """Return one finding for each cause that the log shows, the root cause first."""
     seen = sightings(passages(log))
-    reasoned = [*library_findings(seen), *capability_findings(seen)]
+    reasoned = [*library_findings(seen), *target_findings(seen), *capability_findings(seen)]
     matched = _findings_of_rules(seen)
-    candidates = [*reasoned, *matched.values()]
-    kept = [finding for name, finding in matched.items() if not _is_overruled(rules()[name], seen, candidates)]
+    firm = reasoned + [finding for name, finding in matched.items() if ANY_OTHER_CAUSE not in rules()[name].unless]
+    kept = [finding for name, finding in matched.items() if not _is_overruled(rules()[name], seen, firm)]
     return [_fit_to_show(finding) for finding in root_first(reasoned + kept)]
 
 
@@ -59,10 +63,22 @@ def _findings_of_rules(seen: Seen) -> dict[str, Finding]:
             continue
         if rule.given and not any(other in seen for other in rule.given):
             continue
-        first = seen[name][0]
-        said = _filled_in(rule.say, first) if rule.say else None
-        findings[name] = Finding(rule.cause, rule.severity, said, rule.fix, rule.likely, tuple(first.lines))
+        for sighting in seen[name]:
+            values = _values(rule, sighting, seen)
+            advice = ADVISERS[rule.advice](values) if rule.advice else Advice()
+            if advice:
+                said, fix = _worded(rule, values, advice)
+                findings[name] = Finding(rule.cause, rule.severity, said, fix, rule.likely, tuple(sighting.lines))
+                break
     return findings
+
+
+def _worded(rule: Rule, values: Values, advice: Advice) -> tuple[str | None, str | None]:
+    """Return what to say and the fix, each None where the cause's own will do."""
+    sentences = [rule.say.format_map(values) if rule.say else None, advice.said]
+    said = " ".join(sentence for sentence in sentences if sentence)
+    fix = rule.fix.format_map(values) if rule.fix else None
+    return said or None, advice.fix or fix
 
 
 def _is_overruled(rule: Rule, seen: Seen, findings: list[Finding]) -> bool:
@@ -77,9 +93,13 @@ def _can_overrule(finding: Finding) -> bool:
     return finding.severity == "error" or finding.cause == "gpu-too-new"
 
 
-def _filled_in(sentence: str, sighting: Sighting) -> str:
-    values = {name: _readable(name, value) for name, value in sighting.values.items() if value}
-    return sentence.format_map(values)
+def _values(rule: Rule, sighting: Sighting, seen: Seen) -> Values:
+    """Return what a sighting has taken, and what the rules in its rule's `using` have."""
+    sources = [seen[name][0] for name in rule.using if name in seen]
+    values = {"before": sighting.before}
+    for source in [*sources, sighting]:
+        values |= {name: _readable(name, value) for name, value in source.values.items() if value}
+    return values
 
 
 def _readable(name: str, value: str) -> str:

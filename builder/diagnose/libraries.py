@@ -16,6 +16,8 @@ BUNDLE_FIX = (
     "PyInstaller does not see libraries that are loaded at run time. `builder test --python PATH --list-libraries` "
     "lists them on Linux; give each to PyInstaller as `--add-binary FILE:.`."
 )
+# NCCL looks for these at every start, and has its own code for what it does not find.
+NCCL_PLUGIN = "libnccl-"
 MOST_LIBRARIES_AS_EVIDENCE = 3
 MOST_IMAGES_NAMED = 4
 
@@ -33,6 +35,8 @@ def library_findings(seen: Seen) -> Iterator[Finding]:
     by_cause: dict[str, list[Unloaded]] = {}
     for sighting in seen.get("unloaded", []):
         library = Unloaded(sighting.values["library"], sighting.lines)
+        if library.name.startswith(NCCL_PLUGIN):
+            continue
         by_cause.setdefault(missing_cause(library.name), []).append(library)
     for cause, libraries in by_cause.items():
         if cause == "driver-missing":

@@ -29,6 +29,8 @@ PREFIXES = re.compile(
         \[?(?:\d{4}[-/]\d\d[-/]\d\d[T\ ]|[A-Z][a-z]{2}\ +\d\d?\ )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?
       | \#\d+(?:\ \d+\.\d+)?(?=\s) | \d+\.\d{2,3}(?=\ )     # BuildKit
       | [\w.-]{1,60}\ +\|(?=\s) | \[[\w\ ,.-]{1,30}\]:?       # Compose, ranks
+      | \([\w\ .-]{1,40}\ pid=\d{1,9}(?:,\ ip=[\d.]{7,15})?\)  # Ray, vLLM
+      | [A-Z]{4,7}\ \d\d-\d\d\ \d\d:\d\d:\d\d(?:\ \[?[\w/.]{1,60}:\d{1,6}\])?
       | [>|\u2502]
     ))*""",
     re.VERBOSE,
@@ -39,6 +41,7 @@ SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s+(?=\d)")
 MATTERS = re.compile(
     r"cud|cub|cui|libcu|nvi|nvc|nvm|nvr|gpu|err|fail|warn|not |no |n't|unable|sm_|ptx|tensor|torch|jax|onnx|num[ap]"
     r"|driver|manifest|package|depend|memory|mismatch|pyi|_mei|e: "
+    r"|symbol|cannot|unsupported|only|killed|glibc|built|ignor|fatal|alloc|cache|deprecat|capab"
 )
 WITHOUT_HEX_DIGITS = str.maketrans("", "", "0123456789abcdef")
 

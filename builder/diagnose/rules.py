@@ -21,19 +21,23 @@ from builder.support.tables import table_beside
 MESSAGES = Path(__file__).with_name("messages")
 MOST_SIGHTINGS = 30
 MOST_MATCHES_IN_A_PASSAGE = 1000
+LENGTH_BEFORE = 300
 
 NVIDIA_LIBRARY = linux_pattern()
 SHARED_OBJECT_ENDING = r"\.so(?:\.\d{1,3}){0,3}|(?:\.\d+)*\.dylib"
 # <name>, but not in a group's own (?P<name>...).
 PLACEHOLDER = r"(?<!\(\?P)<(\w+)>"
+TORCH_BUILD = r"[12]\.\d\d?\.\d(?:\.dev\d{8})?(?:\+(?:cu\d{2,3}|cpu|xpu|rocm\d\.\d))?"
 # Any other placeholder stands for a version.
 PLACEHOLDERS = {
     "library": f"{NVIDIA_LIBRARY}(?:{SHARED_OBJECT_ENDING})|{windows_pattern()}",
     "sm": r"1[0-2]\d|\d\d",
     "capability": r"\d\d?\.\d",
+    "torch": TORCH_BUILD,
+    "wanted_torch": TORCH_BUILD,
     "tag": r"[\w.-]{1,80}?(?=:|not|in|$)",
 }
-VERSION = r"\d+(?:\.\d+){0,3}"
+VERSION = r"\d{1,9}(?:\.\d{1,9}){0,3}"
 GAP = ".{0,80}?"
 
 
@@ -51,6 +55,10 @@ class Rule:
     """In place of the cause's title."""
     fix: str | None = None
     """In place of the cause's fix."""
+    advice: str | None = None
+    """The function that works out more from the values, by its name in `ADVISERS` of explain.py."""
+    using: Sequence[str] = ()
+    """Rules whose values the advice may use too, if they match."""
     given: Sequence[str] = ()
     """It needs one of these rules to match too."""
     unless: Sequence[str] = ()
@@ -63,6 +71,8 @@ class Sighting:
 
     values: dict[str, str]
     lines: list[str]
+    before: str
+    """The text that leads up to it. A pattern that began with a path, to take that, would be slow."""
 
 
 Seen = dict[str, list[Sighting]]
@@ -105,7 +115,8 @@ def _add_sightings(kept: list[Sighting], pattern: re.Pattern[str], passage: Pass
         values = match.groupdict()
         is_new = all(sighting.values != values for sighting in kept)
         if is_new and len(kept) < MOST_SIGHTINGS:
-            kept.append(Sighting(values, passage.lines(match.start(), match.end())))
+            before = passage.text[max(match.start() - LENGTH_BEFORE, 0) : match.start()]
+            kept.append(Sighting(values, passage.lines(match.start(), match.end()), before))
 
 
 @cache

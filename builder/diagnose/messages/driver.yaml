@@ -3,6 +3,7 @@
 kernel-and-library:
   cause: driver-library-mismatch
   say: The driver's kernel module is {kernel}, but its libraries are {libraries}.
+  advice: driver-parts
   patterns:
     - 'kernel version <kernel> does not match dso version <libraries>'
     - 'client has the version <libraries>, but~kernel module has the version <kernel>'
@@ -16,11 +17,22 @@ driver-mismatch:
 image-needs-cuda:
   cause: driver-too-old
   say: The image needs a driver for CUDA {wanted}, and the host's is older.
+  advice: driver-for-image
   patterns: ['unsatisfied condition: cuda(?:>|\\+u003e)=<wanted>']
 driver-offers-cuda:
   cause: driver-too-old
   say: The driver goes up to CUDA {offered}, which is older than the framework's.
+  advice: builds-for-driver
   patterns: ['driver on your system is too old \(found version (?P<offered>\d{4,5})']
+ptx-versions-of-driver:
+  cause: driver-too-old
+  say: The program has PTX {written}, and the driver reads up to {known}.
+  advice: ptx-for-driver
+  patterns: ['ptxas application ptx input~unsupported \.version <written>; current version is <known>']
+container-for-driver:
+  cause: driver-too-old
+  say: The image needs driver {wanted} or later, and the host has the older {found}.
+  patterns: ['container was built for nvidia driver release <wanted> or later, but version <found>']
 driver-older-than-ptx:
   cause: driver-too-old
   patterns:
@@ -33,7 +45,9 @@ driver-insufficient:
   likely: true
   say: The driver is older than this CUDA. A machine or container with no driver at all says the same.
   unless: [driver-missing]
-  patterns: ['driver version is insufficient', 'cuda_?error_?insufficient_?driver', 'insufficient cuda driver']
+  patterns:
+    - 'driver version is insufficient|cuda_?error_?insufficient_?driver|insufficient cuda driver'
+    - 'cuda initialization failure with error:? 35(?!\d)'
 driver-older-than-ptxas:
   cause: driver-too-old
   severity: warning
@@ -47,6 +61,7 @@ no-fabric-manager:
   cause: fabric-manager-missing
   patterns:
     - 'system not yet initialized|cuda_?error_?system_?not_?ready'
+    - 'fabric manager nvidia gpu driver interface version~dont match'
     - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]*802(?!\d)'
 unknown-error-at-start:
   cause: driver-stuck
@@ -54,7 +69,27 @@ unknown-error-at-start:
   unless: [driver-missing, driver-library-mismatch]
   patterns:
     - 'cuda unknown error - this may be due to'
+    - 'failed to initialize cuda: unknown error|cuda driver library init failure: 999|cuda failed with error unknown error'
     - '(?:cuinit|cudagetdevicecount)~(?:cuda_?error_?unknown|(?:error|returned)[ :=(]*999(?!\d))'
+proprietary-module:
+  cause: open-kernel-module-needed
+  patterns: ['requires use of (?:the )?nvidia open kernel modules']
+gpu-lost:
+  cause: gpu-not-answering
+  unless: [proprietary-module]
+  patterns: ['has fallen off the bus', 'unable to determine the device handle for gpu', 'gpu is lost', 'nvmlerror_gpuislost']
+gpu-does-not-start:
+  cause: gpu-not-answering
+  likely: true
+  say: The driver is loaded, but cannot start the GPU.
+  fix: >-
+    Read `sudo dmesg | grep NVRM`. A Blackwell GPU, such as an RTX 50, needs the open kernel modules of driver 570 or later.
+    Turn on Above 4G Decoding and Resizable BAR in the BIOS, and reboot.
+  unless: [proprietary-module]
+  patterns: ['rminitadapter failed', 'nvidia-smi no devices were found']
+gpu-taken:
+  cause: gpu-busy
+  patterns: ['(?:is/are|are) busy or unavailable', 'cuda_?error_?devices?_?unavailable']
 no-driver:
   cause: driver-missing
   patterns:
@@ -66,10 +101,17 @@ no-driver:
     - 'nvml~driver not loaded|nvml shared library not found|nvmlerror_(?:librarynotfound|drivernotloaded)'
     - 'unable to find libcuda\.so|cuda driver library cannot be found'
     - 'wsl environment detected but no adapters were found'
+    - 'libcuda\.so[\d.]{0,12}: file too short'
 no-driver-for-triton:
   cause: driver-missing
   unless: [no-driver-link]
   patterns: ['libcuda\.so cannot found']
+no-platform:
+  cause: driver-missing
+  likely: true
+  say: vLLM or Triton finds no GPU, as in a container that was given none.
+  unless: [any-other]
+  patterns: ['failed to infer device type', 'runtimeerror: 0 active drivers', 'unsloth (?:currently only works on nvidia|cannot find any torch accelerator)']
 no-nvidia-smi:
   cause: driver-missing
   likely: true

@@ -4,6 +4,8 @@ tensorflow: {patterns: [tensorflow, dso_loader]}
 torch: {patterns: [torch]}
 jax: {patterns: ['jaxlib', 'jax\._src', '/jax/']}
 onnxruntime: {patterns: [onnxruntime]}
+triton: {patterns: [triton]}
+llama-cpp: {patterns: [ggml, 'llama_model_load']}
 macos: {patterns: ['/users/[\w.-]+/(?:\.pyenv|library|miniconda|anaconda|opt|miniforge)', '/opt/homebrew/', '\.dylib', '/library/frameworks/']}
 bundle:
   patterns: ['pyinstaller', 'pyimod\d', '[\\/]_mei\w{4,}', 'failed to execute script', '[\\/]dist[\\/][\w.-]+[\\/]_internal']
@@ -15,6 +17,11 @@ gpu-works:
     - 'adding visible gpu devices: \d'
 failed-build:
   patterns: ['returned a non-zero code', 'did not complete successfully', 'executor failed running', 'this build step failed']
+# A package's set-up is running, in pip's or uv's environment for builds.
+package-build:
+  patterns:
+    - 'getting requirements to build|get_requires_for_build|build backend returned an error|as a build dependency'
+    - 'subprocess-exited-with-error|metadata-generation-failed|setup\.py egg_info|pip-build-env|backend subprocess exited'
 unloaded:
   patterns:
     - '<library>:? cannot open shared object'
@@ -24,6 +31,7 @@ unloaded:
     - 'depends on <library>'
     - 'dynamic library \(<library>\)'
     - 'library not loaded: @rpath/<library>'
+    - 'failure finding <library>'
 uses-tensorrt:
   patterns:
     - '(?:getinferlib|createinfer|getpluginregistry|initlibnvinfer)\w* symbol not found'

@@ -10,10 +10,17 @@ mixed-versions:
   patterns:
     - '(?P<first>lib(?:cu|nv|torch)[\w-]+\.so[\d.]*): (?:undefined )?symbol.{0,300}?version (?P<second>{nvidia}\.so[\d.]*\d)'
     - '(?P<second>{nvidia}\.so[\d.]*): version lib[\w.]+ not found \(required by.{0,200}?(?P<first>lib[\w-]+\.so[\d.]*)\)'
+old-nccl:
+  cause: mixed-cuda-libraries
+  say: The NCCL that is loaded is older than the one that the framework was built with.
+  fix: >-
+    Install the nvidia-nccl wheel that this PyTorch pins, with `--force-reinstall`, and remove one for another CUDA major.
+    Take any other libnccl off LD_LIBRARY_PATH and LD_PRELOAD.
+  patterns: ['undefined symbol: nccl']
 mixed-symbol:
   cause: mixed-cuda-libraries
   patterns:
-    - 'undefined (?:symbol:|reference to) (?:nccl|nvrtc|cublas|cudnn|cusparse|cusolver|cupti|cuda[a-z])'
+    - 'undefined (?:symbol:|reference to) (?:nccl|nvshmem|nvrtc|cublas|cudnn|cusparse|cusolver|cupti|cuda[a-z])'
     - 'lib(?:cublas|cudnn|cusparse|cusolver|cufft)[\w.]*: undefined symbol'
     - 'not defined in file {nvidia}\.'
     - 'winerror 127~error loading.{0,200}?(?:cublas|cudnn|cusparse|cusolver)\w*\.dll'
@@ -24,6 +31,7 @@ damaged:
 cudnn-versions:
   cause: cudnn-version-mismatch
   say: cuDNN {loaded} is loaded, but the framework was compiled against {compiled}.
+  advice: cudnn
   patterns:
     - 'loaded runtime cudnn library: <loaded>~compiled with:? <compiled>'
     - 'compiled against \((?P<compiled>[\d,]+)\) but found runtime version \((?P<loaded>[\d,]+)\)'
@@ -73,13 +81,20 @@ no-runtime:
 tensorrt-versions:
   cause: tensorrt-version-mismatch
   say: TensorRT {loaded} is loaded, but the framework was linked against {compiled}.
+  advice: tensorrt
   patterns:
     - 'loaded tensorrt <loaded> but linked tensorflow against tensorrt <compiled>\.? (?:it is required|tensorrt does not)'
     - 'compiled against (?:tensorrt )?version:? <compiled>,? but loaded:? <loaded>'
 engine-versions:
   cause: tensorrt-version-mismatch
   say: The engine was built by TensorRT {compiled}, and is being loaded by {loaded}.
+  advice: tensorrt
   patterns: ['expecting library version <loaded> got <compiled>']
+engine-for-another-gpu:
+  cause: tensorrt-version-mismatch
+  say: The engine was built on a GPU of compute capability {built}, and this one has {here}.
+  fix: Build the engine again on the GPU that will run it.
+  patterns: ['generated on an incompatible device, expecting compute <here> got compute <built>']
 tensorrt-version:
   cause: tensorrt-version-mismatch
   patterns:
@@ -94,7 +109,7 @@ unnamed-tensorrt:
     - 'getinferlibversion symbol not found'
     - 'tensorflow has not been built with tensorrt support'
     - 'loadlibrary failed with error 126.{0,300}?providers_tensorrt|please install tensorrt libraries'
-    - 'no module named tensorrt'
+    - 'no module named tensorrt(?!_llm)'
 unused-tensorrt:
   cause: tensorrt-missing
   severity: info
