@@ -19,6 +19,7 @@ from builder.workflows.build import BuildOptions, Built, build
 @click.option("--test/--no-test", default=True, help="--no-test tags the image unchecked.")
 @click.option("--cache/--no-cache", default=True, help="--no-cache builds every layer anew.")
 @click.option("--network", help="The engine's network to build on. By default, one that has a way out.")
+@options.timeout
 @options.backend
 @options.repository
 @options.locked

@@ -19,8 +19,16 @@ VERDICTS = {
 
 
 def _gpu(context: click.Context, option: click.Parameter, name: str | None) -> Capability | None:
-    if name is None:
-        return None
+    return None if name is None else _capability(name)
+
+
+def _gpus(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    for name in names:
+        _capability(name)
+    return names
+
+
+def _capability(name: str) -> Capability:
     capability = gpu_named_by_user(name)
     if not is_known(capability):
         say(f"warning: builder knows no GPU of compute capability {written(capability)}, so the verdicts are guesses.")
@@ -38,6 +46,14 @@ def _driver(context: click.Context, option: click.Parameter, text: str | None) -
 
 
 gpu = click.option("--gpu", metavar="NAME", callback=_gpu, help='Judge for this GPU, such as "RTX 4090", A100 or 8.9.')
+fleet = click.option(
+    "--gpu",
+    "fleet",
+    metavar="NAME",
+    multiple=True,
+    callback=_gpus,
+    help='Also judge whether it runs on this GPU, such as "RTX 5090", A100 or 8.9. Repeat it for several.',
+)
 driver = click.option("--driver", metavar="VERSION", callback=_driver, help="Judge for this driver, such as 550.54.")
 
 

@@ -2,21 +2,25 @@ from typing import Any
 
 import click
 
-from builder.cli import options
+from builder.cli import options, package_needs
 from builder.cli.needs_table import needs_rows
 from builder.cli.output import print_json, print_table
 from builder.gpus.drivers import lowest_driver
 from builder.lock.inquiry import ReleaseNeeds, ask
+from builder.lock.package_inquiry import PackageNeeds
 
 
 @click.command("needs")
 @click.argument("requirement")
 @options.as_json
 def command(requirement: str, as_json: bool) -> None:
-    """Say what a release asks for, from its wheel. Give tensorflow==2.4.1 or the like, or a wheel's path."""
+    """Say what a GPU package asks for, from its wheel. Give ctranslate2==4.5.0 or the like, or a wheel's path."""
     answer = ask(requirement)
     if as_json:
-        print_json(_as_json(answer))
+        print_json(package_needs.as_json(answer) if isinstance(answer, PackageNeeds) else _as_json(answer))
+    elif isinstance(answer, PackageNeeds):
+        click.secho(str(answer.package), bold=True)
+        print_table(package_needs.as_rows(answer), indent="  ")
     else:
         _print(answer)
 

@@ -14,6 +14,7 @@ from builder.support.errors import BadInput
 
 REPOSITORY = rf"(?:[\w.-]+:\d+/)?{REPOSITORY_PART}(?:/{REPOSITORY_PART})*"
 LONGEST_REPOSITORY = 200
+SECONDS = click.IntRange(1, 7000)
 FLAVOR = click.Choice(FLAVORS, case_sensitive=False)
 
 
@@ -71,6 +72,9 @@ gpus = click.option(
     show_default=True,
     callback=lambda context, option, value: parse_selection(value),
     help="Which GPUs to use, as for docker run: all, a count, or device=0,1.",
+)
+timeout = click.option(
+    "--timeout", type=SECONDS, metavar="SECONDS", help="The time limit of each probe of the checks.  [default: 120]"
 )
 variant = click.option(
     "--variant",

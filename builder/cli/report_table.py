@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import click
 
-from builder.catalog.report import Check, Report
+from builder.catalog.report import UNSEEN, Check, Report, Strength
 from builder.cli.output import print_table
 
+CHECKS_OF_PACKAGES = ("binaries", "late", "cuda", "compilers")
 COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow", "warning": "yellow"}
 
 
@@ -35,14 +36,41 @@ class _Group(NamedTuple):
 def folded(checks: Sequence[Check]) -> list[Check]:
     """Return a row for each check, but only one for the cases of a check that have nothing special to say."""
     rows = []
-    for group, cases in groupby(checks, _group_of):
+    for group, cases in groupby(_with_packages_folded(checks), _group_of):
         if group.prefix == "library:":
             rows += _folded_libraries(list(cases), group)
         elif group.prefix in ("cpu:", "execution:"):
             rows += _folded_work(list(cases), group)
         else:
             rows += cases
-    return rows
+    return sorted(rows, key=lambda check: get_args(Strength).index(check.proof))
+
+
+def _with_packages_folded(checks: Sequence[Check]) -> list[Check]:
+    """Return the checks with one row for all that the GPU packages passed, and one for what is unknown of all alike."""
+    of_packages = [check for check in checks if check.id.partition("@")[0] in CHECKS_OF_PACKAGES]
+    if not of_packages:
+        return list(checks)
+    doubted = {_package_of(check) for check in of_packages if check.status != "passed" and not _is_only_unseen(check)}
+    sound = [name for name in dict.fromkeys(map(_package_of, of_packages)) if name not in doubted]
+    unseen = [check for check in of_packages if _is_only_unseen(check)]
+    rows = []
+    if sound:
+        rows.append(Check("packages", "passed", f"no fault in {', '.join(sound)}", "loads"))
+    rows += [check for check in of_packages if check.status != "passed" and check not in unseen]
+    if unseen:
+        detail = f"unknown: what {', '.join(map(_package_of, unseen))} may open at run time"
+        rows.append(replace(unseen[0], id="late", detail=detail))
+    start = checks.index(of_packages[0])
+    return [*checks[:start], *rows, *(check for check in checks[start:] if check not in of_packages)]
+
+
+def _package_of(check: Check) -> str:
+    return check.id.partition("@")[2]
+
+
+def _is_only_unseen(check: Check) -> bool:
+    return check.id.startswith("late@") and check.result == "skipped" and check.detail.endswith(UNSEEN)
 
 
 def _group_of(check: Check) -> _Group:

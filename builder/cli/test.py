@@ -6,16 +6,17 @@ import click
 
 from builder.catalog.choices import Flavor, Variant
 from builder.catalog.report import FEATURES
-from builder.cli import options, report_files
+from builder.cli import hardware, options, report_files
 from builder.cli.output import print_json, say
 from builder.cli.report_table import print_report
-from builder.support.errors import StepFailed
+from builder.gpus.named import named_machines
+from builder.support.errors import StepFailed, Unavailable
 from builder.support.files import write_text
+from builder.support.words import plural
 from builder.workflows.check import CheckOptions, check, libraries_of
 from builder.workflows.targets import TargetRequest
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
-SECONDS = click.IntRange(1, 7000)
 
 
 @click.command("test")
@@ -25,6 +26,8 @@ SECONDS = click.IntRange(1, 7000)
 )
 @options.flavor_or_auto
 @options.variant
+@hardware.fleet
+@hardware.driver
 @options.gpus
 @click.option("--require-gpu", is_flag=True, help="Fail, and not only skip, if there is no GPU.")
 @click.option(
@@ -34,9 +37,12 @@ SECONDS = click.IntRange(1, 7000)
     type=click.Choice(FEATURES, case_sensitive=False),
     help="Fail, and not only warn, if this is missing.",
 )
-@click.option("--timeout", type=SECONDS, metavar="SECONDS", help="The time limit of each probe.  [default: 120]")
+@options.timeout
 @click.option(
-    "--execution-timeout", type=SECONDS, metavar="SECONDS", help="The time limit of the GPU's work.  [default: 3600]"
+    "--execution-timeout",
+    type=options.SECONDS,
+    metavar="SECONDS",
+    help="The time limit of the GPU's work.  [default: 3600]",
 )
 @click.option("--list-libraries", is_flag=True, help="Only print every library that is loaded at run time.")
 @click.option("--junit", type=FILE, help="Also write JUnit XML to this file.")
@@ -48,6 +54,8 @@ def command(
     python: str | None,
     flavor: Flavor | None,
     variant: Variant,
+    fleet: tuple[str, ...],
+    driver: str | None,
     list_libraries: bool,
     junit: Path | None,
     markdown: Path | None,
@@ -57,6 +65,7 @@ def command(
 ) -> int:
     """Check an image or an environment. TARGET is a NAME, or the tag or id of any local image."""
     request = TargetRequest(target, python, repository, flavor, variant)
+    given["machines"] = named_machines(fleet, driver)
     chosen = CheckOptions(**{name: value for name, value in given.items() if value is not None})
     if list_libraries:
         _list_libraries(request, chosen, as_json)
@@ -76,7 +85,11 @@ def command(
     if markdown:
         with markdown.open("a", encoding="utf-8") as file:
             file.write(report_files.markdown(name, report))
-    return StepFailed.exit_status if report.failed else 0
+    if report.unfinished:
+        say(f"{plural(len(report.unfinished), 'check')} ran out of time. {report.unfinished[0].detail.splitlines()[0]}")
+    if report.failed:
+        return StepFailed.exit_status
+    return Unavailable.exit_status if report.unfinished else 0
 
 
 def _list_libraries(request: TargetRequest, chosen: CheckOptions, as_json: bool) -> None:

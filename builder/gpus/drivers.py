@@ -14,6 +14,11 @@ def driver_that_compiles_ptx_of(cuda: str) -> str | None:
     return _driver_in("shipped", cuda)
 
 
+def cuda_that_writes_ptx(version: str) -> str | None:
+    """Return the first CUDA series that writes this version of PTX, or None if it is not in the table."""
+    return _drivers("ptx").get(version)
+
+
 def cuda_that_came_with(branch: str) -> str | None:
     """Return the CUDA series that was shipped with this branch of the driver."""
     for cuda, shipped in _drivers("shipped").items():
@@ -34,7 +39,8 @@ def is_cuda_series(number: str) -> bool:
 
 def _driver_in(table: str, cuda: str) -> str | None:
     drivers = _drivers(table)
-    listed = latest_up_to(cuda, drivers)
+    # A major alone stands for its first series.
+    listed = latest_up_to(cuda if "." in cuda else f"{cuda}.0", drivers)
     return drivers[listed] if listed else None
 
 

@@ -1,5 +1,6 @@
 """Whether an image runs on a GPU and a driver, from its wheel's GPU code and what its libraries support."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,7 +17,6 @@ from builder.gpus.support import (
     newest_gpu_for,
     oldest_gpu_for,
 )
-from builder.needs.needs import Needs
 from builder.support.versions import agree, release
 
 Runs = Literal["natively", "after compiling", "no", "unknown"]
@@ -32,18 +32,19 @@ class Fit:
     cause: str | None = None
     """One of builder/diagnose/causes.yaml, unless it runs natively or nothing is known."""
 
+    @property
+    def with_caveats(self) -> str:
+        return ". But ".join([self.reason, *self.caveats])
+
 
 def fit_of(software: Software, gpu: Capability | None, driver: str | None) -> Fit:
     """Judge whether the software runs on a machine, of which the GPU or the driver may not be known."""
-    if gpu and (refusal := _refusal_by_libraries(software, gpu)):
+    if gpu and (refusal := refusal_by_libraries(_essential_libraries(software), gpu)):
         return refusal
-    if driver and _is_before(driver, software.driver):
-        return Fit("no", f"CUDA {software.cuda} needs driver {software.driver} or later", cause="driver-too-old")
+    if refusal := refusal_by_driver(software.cuda, software.driver, gpu, driver):
+        return refusal
     if not gpu:
         return _fit_on_any_gpu(software, driver)
-    first_driver = first_driver_for(gpu)
-    if driver and first_driver and _is_before(driver, first_driver):
-        return Fit("no", f"this GPU needs driver {first_driver} or later", cause="driver-too-old")
 
     # Of equal verdicts the first speaks, and a later driver would not mend a reported fault.
     fits = _fits_from_faults(software, gpu)
@@ -54,7 +55,7 @@ def fit_of(software: Software, gpu: Capability | None, driver: str | None) -> Fi
 def failing_features(software: Software, gpu: Capability) -> dict[str, str]:
     """Return why each feature fails on this GPU, by the name of its work in the suites."""
     reasons = {}
-    if software.tensorrt and not _tensorrt_supports(software.tensorrt, gpu):
+    if software.tensorrt and not tensorrt_supports(software.tensorrt, gpu):
         reasons["tensorrt"] = f"TensorRT {software.tensorrt} does not support it"
     for fault in faults_on(software, gpu):
         for work in fault.work:
@@ -62,8 +63,18 @@ def failing_features(software: Software, gpu: Capability) -> dict[str, str]:
     return reasons
 
 
-def _refusal_by_libraries(software: Software, gpu: Capability) -> Fit | None:
-    for product, version in _essential_libraries(software).items():
+def refusal_by_driver(cuda: str | None, lowest: str | None, gpu: Capability | None, driver: str | None) -> Fit | None:
+    """Return a refusal if the driver is below the `lowest` for this CUDA, or does not know the GPU."""
+    if driver and lowest and is_before(driver, lowest):
+        return Fit("no", f"CUDA {cuda} needs driver {lowest} or later", cause="driver-too-old")
+    first_driver = first_driver_for(gpu) if gpu else None
+    if driver and first_driver and is_before(driver, first_driver):
+        return Fit("no", f"this GPU needs driver {first_driver} or later", cause="driver-too-old")
+    return None
+
+
+def refusal_by_libraries(versions: Mapping[Product, str], gpu: Capability) -> Fit | None:
+    for product, version in versions.items():
         oldest = oldest_gpu_for(product, version)
         if oldest and gpu < oldest:
             reason = f"{product} {version} needs compute capability {written(oldest)} or later"
@@ -98,23 +109,23 @@ def _fit_from_gpu_code(software: Software, framework: str, gpu: Capability, driv
         return Fit("unknown", "the wheel does not state its GPU code")
     code = usable_code(framework, needs, gpu)
     if not code.machine_code and not code.ptx:
-        return _refusal_by_wheel(needs, gpu)
+        return refusal_by_code("the wheel", needs.compute_capabilities, gpu)
 
     # Each part that has only PTX for this GPU, with the CUDA that made that PTX.
     to_compile = {}
     if not code.machine_code:
         to_compile[f"the wheel ({code.ptx})"] = software.cuda if needs.own_cuda else needs.cuda
     for product, version in _essential_libraries(software).items():
-        if _predates_gpu(product, version, gpu):
+        if predates_gpu(product, version, gpu):
             to_compile[f"{product} {version}"] = software.cuda
     if to_compile:
         return _fit_from_ptx(software, to_compile, gpu, driver)
     return Fit("natively", f"the wheel has {code.machine_code}", _caveats(software, gpu))
 
 
-def _refusal_by_wheel(needs: Needs, gpu: Capability) -> Fit:
-    reason = f"the wheel has no code for {written(gpu)}, only {' '.join(needs.compute_capabilities)}"
-    oldest = min(capability_of(code) for code in needs.compute_capabilities)
+def refusal_by_code(subject: str, targets: Sequence[str], gpu: Capability) -> Fit:
+    reason = f"{subject} has no code for {written(gpu)}, only {' '.join(targets)}"
+    oldest = min(capability_of(target) for target in targets)
     return Fit("no", reason, cause="gpu-too-old" if gpu < oldest else "gpu-too-new")
 
 
@@ -122,10 +133,10 @@ def _fit_from_ptx(software: Software, to_compile: dict[str, str], gpu: Capabilit
     reason = f"there is only PTX for it in {' and '.join(to_compile)}"
     latest_cuda = max(to_compile.values(), key=release)
     compiler = driver_that_compiles_ptx_of(latest_cuda)
-    if driver and compiler and _is_before(driver, compiler):
+    if driver and compiler and is_before(driver, compiler):
         return Fit("no", f"{reason}, which takes driver {compiler} or later to compile", cause="driver-too-old")
     caveats = _caveats(software, gpu)
-    if _predates_gpu("cuDNN", software.cudnn, gpu) and not cudnn_serves_later_gpus(software.cudnn, software.cuda):
+    if predates_gpu("cuDNN", software.cudnn, gpu) and not cudnn_serves_later_gpus(software.cudnn, software.cuda):
         return Fit("unknown", f"{reason}, and NVIDIA does not promise that this cuDNN runs on a later GPU", caveats)
     return Fit("after compiling", f"{reason}; compiling it can take half an hour", caveats, "gpu-too-new")
 
@@ -135,7 +146,7 @@ def _caveats(software: Software, gpu: Capability) -> tuple[str, ...]:
     return tuple(dict.fromkeys(reasons))
 
 
-def _tensorrt_supports(version: str, gpu: Capability) -> bool:
+def tensorrt_supports(version: str, gpu: Capability) -> bool:
     first = first_release_for(gpu, "TensorRT")
     if first and release(version) < release(first):
         return False
@@ -147,12 +158,12 @@ def _essential_libraries(software: Software) -> dict[Product, str]:
     return {"CUDA": software.cuda, "cuDNN": software.cudnn}
 
 
-def _predates_gpu(product: Product, version: str, gpu: Capability) -> bool:
+def predates_gpu(product: Product, version: str, gpu: Capability) -> bool:
     """Tell whether a release is too early to have machine code for this GPU."""
     first = first_release_for(gpu, product)
-    return first is not None and _is_before(version, first)
+    return first is not None and is_before(version, first)
 
 
-def _is_before(version: str, other: str) -> bool:
+def is_before(version: str, other: str) -> bool:
     """Tell whether a version is surely the earlier. Driver 450 is not before 450.80.02, which it may stand for."""
     return release(version) < release(other) and not agree(version, other)

@@ -4,14 +4,15 @@ import zipfile
 from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
-from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 
 from builder.host.network import NetworkSettings
 from builder.lock.cache import cached
 from builder.lock.index import Index, is_linux_wheel, open_index
+from builder.lock.package_inquiry import PackageNeeds, ask_file_for_package, ask_index_for_package
 from builder.lock.release import NoSuchRelease, Release, listing, newest, pythons_of, read_release
-from builder.lock.requirement import Wanted, framework_of
+from builder.lock.requirement import Wanted, framework_of, is_meant_as_a_framework, parse_requirement
 from builder.lock.wheel_file import read_wheel
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.errors import BadInput
@@ -30,12 +31,16 @@ class ReleaseNeeds(Frozen):
     """What to install for the GPU. None if the index has none."""
 
 
-def ask(text: str) -> ReleaseNeeds:
+def ask(text: str) -> ReleaseNeeds | PackageNeeds:
     """Return what a release needs. `text` is a requirement or the path of a wheel."""
     if text.lower().endswith(".whl") and "://" not in text:
         return _ask_file(Path(text))
-    wanted = Wanted.parse(text)
+    requirement = parse_requirement(text)
+    name = canonicalize_name(requirement.name)
     network = NetworkSettings.of_host()
+    if not is_meant_as_a_framework(name):
+        return ask_index_for_package(name, requirement.specifier, network)
+    wanted = Wanted.parse(text)
     indexes = [url for name, url in network.addresses.items() if name.startswith("PIP_")]
     return cached(f"{wanted} {indexes}", ReleaseNeeds, lambda: _ask_index(wanted, network), ANSWERS_LAST_SECONDS)
 
@@ -74,17 +79,19 @@ def _nearest_gpu_version(wanted: Wanted, cpu_version: Version, index: Index) -> 
     return str(newest(releases, SpecifierSet()))
 
 
-def _ask_file(path: Path) -> ReleaseNeeds:
+def _ask_file(path: Path) -> ReleaseNeeds | PackageNeeds:
     if not path.is_file():
         raise BadInput(f"there is no file {path}", "Check the path, or give a requirement such as tensorflow==2.4.1.")
     try:
         name, version, _build, _tags = parse_wheel_filename(path.name)
     except (InvalidWheelFilename, InvalidVersion):
         raise BadInput(f"{path} is not named as wheels are", "Give it back the name that it came with.") from None
-    key = framework_of(name)
     if not is_linux_wheel(path.name):
         raise BadInput(f"{path} is not a wheel for Linux on x86-64", f"Ask about that one: {name}=={version.public}.")
+    if not is_meant_as_a_framework(name):
+        return ask_file_for_package(path)
 
+    key = framework_of(name)
     framework = FRAMEWORKS[key]
     needs = read_wheel(framework, path.name, lambda: zipfile.ZipFile(path)).needs
     if needs:

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -32,21 +33,17 @@ class Wanted:
 
     @classmethod
     def parse(cls, text: str) -> "Wanted":
-        requirement = _parse_requirement(text)
-        if requirement is None or requirement.url:
-            raise BadInput(f"{text[:60]!r} is not a requirement", "Write it as pip takes it: tensorflow==2.4.1.")
+        requirement = parse_requirement(text)
         name = canonicalize_name(requirement.name)
         cuda = _cuda_named_in([name, *sorted(requirement.extras)])
         return cls(framework_of(name), name, requirement.specifier, cuda)
 
 
-def _parse_requirement(text: str) -> Requirement | None:
-    if len(text) > MAX_LENGTH:
-        return None
-    try:
-        return Requirement(text.strip())
-    except InvalidRequirement:
-        return None
+def parse_requirement(text: str) -> Requirement:
+    with suppress(InvalidRequirement):
+        if len(text) <= MAX_LENGTH and not (requirement := Requirement(text.strip())).url:
+            return requirement
+    raise BadInput(f"{text[:60]!r} is not a requirement", "Write it as pip takes it: tensorflow==2.4.1.")
 
 
 def _cuda_named_in(names: Iterable[str]) -> str | None:
@@ -58,21 +55,29 @@ def _cuda_named_in(names: Iterable[str]) -> str | None:
 
 def framework_of(name: str) -> str:
     """Return the key of the framework that has this name, or a distribution of this name."""
-    key_by_name = {}
-    for key, framework in FRAMEWORKS.items():
-        for known in (key, *framework.distributions, *framework.cpu_distributions):
-            key_by_name[known] = key
-    if name in key_by_name:
-        return key_by_name[name]
-
-    remedy = f"It knows {', '.join(FRAMEWORKS)}."
-    if meant := _name_meant(name, key_by_name):
-        remedy = f"Did you mean {meant}? {remedy}"
+    if name in _key_by_name():
+        return _key_by_name()[name]
+    remedy = f"{_did_you_mean(name)}It knows {', '.join(FRAMEWORKS)}."
     raise BadInput(f"{name[:60]} is not a framework that builder knows", remedy)
 
 
-def _name_meant(name: str, known: Iterable[str]) -> str | None:
-    if name in OTHER_NAMES:
-        return OTHER_NAMES[name]
-    close = difflib.get_close_matches(name, known, n=1)
-    return close[0] if close else None
+def is_meant_as_a_framework(name: str) -> bool:
+    return name in _key_by_name() or name in OTHER_NAMES
+
+
+def not_a_gpu_package(name: str) -> BadInput:
+    summary = f"{name[:60]} is not a framework that builder knows, and its wheel has no GPU code"
+    remedy = f"{_did_you_mean(name)}Name a package that has, or give the path of a wheel that you have built."
+    return BadInput(summary, remedy)
+
+
+def _key_by_name() -> dict[str, str]:
+    return {
+        name: key for key, each in FRAMEWORKS.items() for name in (key, *each.distributions, *each.cpu_distributions)
+    }
+
+
+def _did_you_mean(name: str) -> str:
+    """Return the question with a space after it, or nothing."""
+    close = [OTHER_NAMES[name]] if name in OTHER_NAMES else difflib.get_close_matches(name, _key_by_name(), n=1)
+    return f"Did you mean {close[0]}? " if close else ""

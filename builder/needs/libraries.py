@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from packaging.version import Version
 
 from builder.needs.needs import Needs
-from builder.needs.nvidia_wheels import sonames, stem_of
+from builder.needs.nvidia_wheels import sonames
 from builder.probes.nvidia_libraries import CUDA, CUDNN, product_of
 from builder.support.versions import release
 
@@ -43,7 +43,7 @@ class Library:
     @property
     def stem(self) -> str:
         """The plain name without its version, such as libcudnn."""
-        return stem_of(self.plain_name)
+        return self.plain_name.partition(".")[0]
 
     @property
     def is_soname(self) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from packaging.version import Version
 
+from builder.probes.nvidia_libraries import stem_of
 from builder.support.errors import BadInput
 from builder.support.tables import table_beside
 from builder.support.versions import release, series
@@ -72,14 +73,20 @@ def components_of(libraries: Iterable[str]) -> list[str]:
 
 def wheel_of(name: str, cuda: str, cudnn: str) -> str:
     """Return a requirement on a component's wheel for this CUDA."""
-    cuda_major = Version(cuda).major
-    project = TOOLKIT_WHEELS.get(name, f"nvidia-{name}")
-    if cuda_major < FIRST_CUDA_WITHOUT_SUFFIX or name in RELEASED_APART:
-        project += f"-cu{cuda_major}"
+    project = project_of(name, cuda)
     if name == "cudnn":
         return f"{project}~={Version(cudnn).major}.{Version(cudnn).minor}"
     if name in TOOLKIT_WHEELS:
         return f"{project}=={series(cuda)}.*"
+    return project
+
+
+def project_of(name: str, cuda: str) -> str:
+    """Return the name of a component's wheel for this CUDA."""
+    cuda_major = Version(cuda).major
+    project = TOOLKIT_WHEELS.get(name, f"nvidia-{name}")
+    if cuda_major < FIRST_CUDA_WITHOUT_SUFFIX or name in RELEASED_APART:
+        project += f"-cu{cuda_major}"
     return project
 
 
@@ -108,6 +115,11 @@ def sonames_in(project: str, version: str) -> tuple[str, ...]:
     return sonames([name], cuda, cudnn=version)
 
 
+def has_names_for(cuda: str) -> bool:
+    """Tell whether the table has this CUDA's libraries."""
+    return str(Version(cuda).major) in _sonames_by_cuda()
+
+
 def sonames(wanted: Sequence[str], cuda: str, cudnn: str) -> tuple[str, ...]:
     """Return the libraries of the wanted components, as this CUDA and cuDNN name them."""
     if not wanted:
@@ -120,11 +132,6 @@ def sonames(wanted: Sequence[str], cuda: str, cudnn: str) -> tuple[str, ...]:
         template = by_component.get(name, "")
         found += template.format(cuda=series(cuda), cudnn=Version(cudnn).major).split()
     return tuple(found)
-
-
-def stem_of(library: str) -> str:
-    """Return libcudnn for libcudnn.so.8."""
-    return library.partition(".")[0]
 
 
 def _sonames_by_cuda() -> dict[str, dict[str, str]]:

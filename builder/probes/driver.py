@@ -9,7 +9,7 @@ import re
 import struct
 from typing import Any, Callable, Dict, Iterable, List
 
-from .elf import DT_SONAME, needed, symbol_names
+from .elf import DT_SONAME, Damaged, imported_symbols, needed
 from .shim import load_shim
 
 NAME = "Simulated GPU"
@@ -57,9 +57,9 @@ def install_if_linked(paths: Iterable[str]) -> None:
     names: List[str] = []
     for path in paths:
         # A damaged one fails its own check.
-        with contextlib.suppress(OSError, ValueError, KeyError, StopIteration, struct.error):
+        with contextlib.suppress(OSError, Damaged):
             if "libcuda.so.1" in needed(path):
-                names += symbol_names(path)
+                names += imported_symbols(path)
     if names:
         install(name for name in names if re.match(r"cu[A-Z]", name))
 

@@ -1,16 +1,42 @@
-"""Reads the dynamic section of a 64-bit shared library."""
+"""Reads a 64-bit shared library's headers, dynamic section and symbols. Any file may be given to it."""
 
 import os
 import struct
 from typing import BinaryIO, Dict, List, NamedTuple, Tuple
 
+MAGIC = b"\x7fELF"
+# 64 bits, and the least significant byte first.
+IDENTITY = MAGIC + b"\x02\x01"
+X86_64 = b"\x3e\x00"
 PT_LOAD, PT_DYNAMIC = 1, 2
-DT_NEEDED, DT_STRTAB, DT_STRSZ, DT_SONAME, DT_RPATH, DT_RUNPATH = 1, 5, 10, 14, 15, 29
-# The offset of the table of segments, the size of one entry, and their number.
-FILE_HEADER = struct.Struct("<32xQ14xHH")
+DT_NULL, DT_NEEDED, DT_STRTAB, DT_STRSZ, DT_SONAME, DT_RPATH, DT_RUNPATH = 0, 1, 5, 10, 14, 15, 29
+SHT_NOBITS, SHT_DYNSYM = 8, 11
+STB_GLOBAL = 1
+# The offsets of the tables of segments and of sections; an entry's size and their number, for each; and which section
+# has the sections' names.
+FILE_HEADER = struct.Struct("<32xQQ6xHHHHH")
 SEGMENT_HEADER = struct.Struct("<I4xQQ8xQ")
+# The offset of its name, its kind, its offset and its size.
+SECTION_HEADER = struct.Struct("<II16xQQ")
 # A tag and its value.
 DYNAMIC_ENTRY = struct.Struct("<qQ")
+# The offset of its name, its binding and type, and the section that defines it.
+SYMBOL = struct.Struct("<IBxH16x")
+# TensorFlow's table of strings, the largest that we know, has 60 MB.
+LARGEST_TABLE = 128 << 20
+MOST_DYNAMIC_ENTRIES = 4096
+LONGEST_NAME = 1 << 14
+
+
+class Damaged(ValueError):
+    """A file is not what its own headers say. The message is the rest of a sentence that begins with its name."""
+
+
+class Section(NamedTuple):
+    name: str
+    kind: int
+    offset: int
+    size: int
 
 
 class _Segment(NamedTuple):
@@ -30,60 +56,120 @@ def needed(path: str) -> List[str]:
     return [text for tag, text in _text_entries(path) if tag == DT_NEEDED]
 
 
-def symbol_names(path: str) -> List[str]:
-    """Return the symbols that a library defines and those that it imports."""
-    _, strings = _dynamic_section(path)
-    return strings.decode(errors="replace").split("\0")
+def imported_symbols(path: str) -> List[str]:
+    """Return the symbols without which it does not load. A library with no table of sections shows none."""
+    with open(path, "rb") as file:
+        tables = [section for section in sections(file) if section.kind == SHT_DYNSYM]
+        if not tables:
+            return []
+        _, strings = _dynamic_section(file)
+        symbols = _read(file, tables[0].offset, tables[0].size - tables[0].size % SYMBOL.size)
+    starts = {start for start, info, section in SYMBOL.iter_unpack(symbols) if not section and info >> 4 == STB_GLOBAL}
+    return [_text_at(strings, start) for start in sorted(starts)]
+
+
+def sections(file: BinaryIO) -> List[Section]:
+    """Return the sections that lie in the file. The loader needs none, so a damaged table counts as no table."""
+    _, table, _, _, entry_size, count, names_index = _file_header(file)
+    if names_index >= count:
+        return []
+    try:
+        headers = _entries(file, SECTION_HEADER, table, entry_size, count)
+        names = _read(file, *headers[names_index][2:])
+        found = [Section(_text_at(names, start), kind, offset, size) for start, kind, offset, size in headers]
+    except Damaged:
+        return []
+    end = _size_of(file)
+    return [section for section in found if section.kind != SHT_NOBITS and section.offset + section.size <= end]
 
 
 def is_whole(path: str) -> bool:
     """Return False for a file that was cut short, or is no library."""
     try:
         with open(path, "rb") as file:
-            ends = [segment.offset + segment.size for segment in _segments(file)]
-            return _read(file, 0, 4) == b"\x7fELF" and max(ends) <= os.path.getsize(path)
-    except (OSError, ValueError, OverflowError, struct.error):
+            return bool(_segments(file))
+    except (OSError, Damaged):
         return False
 
 
+def is_for_another_processor(path: str) -> bool:
+    """Return whether it is an ELF file, but not for x86-64. Some wheels have a library for each platform."""
+    with open(path, "rb") as file:
+        start = file.read(20)
+    return len(start) == 20 and start.startswith(MAGIC) and start[18:] != X86_64
+
+
+def _file_header(file: BinaryIO) -> Tuple[int, ...]:
+    file.seek(0)
+    if file.read(len(IDENTITY)) != IDENTITY:
+        raise Damaged("is not a 64-bit ELF file")
+    return FILE_HEADER.unpack(_read(file, 0, FILE_HEADER.size))
+
+
 def _segments(file: BinaryIO) -> List[_Segment]:
-    table, entry_size, count = FILE_HEADER.unpack(_read(file, 0, FILE_HEADER.size))
-    segments = []
-    for index in range(count):
-        header = _read(file, table + index * entry_size, SEGMENT_HEADER.size)
-        segments.append(_Segment(*SEGMENT_HEADER.unpack(header)))
+    table, _, entry_size, count, _, _, _ = _file_header(file)
+    segments = [_Segment(*entry) for entry in _entries(file, SEGMENT_HEADER, table, entry_size, count)]
+    end = _size_of(file)
+    if any(segment.offset + segment.size > end for segment in segments):
+        raise Damaged("is cut short")
     return segments
 
 
+def _entries(file: BinaryIO, layout: struct.Struct, offset: int, entry_size: int, count: int) -> List[Tuple[int, ...]]:
+    if entry_size < layout.size:
+        raise Damaged("has a damaged header")
+    table = _read(file, offset, entry_size * count)
+    return [layout.unpack_from(table, index * entry_size) for index in range(count)]
+
+
+def _size_of(file: BinaryIO) -> int:
+    return file.seek(0, os.SEEK_END)
+
+
 def _read(file: BinaryIO, offset: int, size: int) -> bytes:
+    if offset + size > _size_of(file):
+        raise Damaged("is cut short")
+    if size > LARGEST_TABLE:
+        raise Damaged("has a table past the limit of {} MiB".format(LARGEST_TABLE >> 20))
     file.seek(offset)
     return file.read(size)
 
 
+def _text_at(strings: bytes, start: int) -> str:
+    if start >= len(strings):
+        raise Damaged("has a damaged table of names")
+    end = strings.find(b"\0", start, start + LONGEST_NAME)
+    if end < 0:
+        raise Damaged("has a damaged table of names")
+    return strings[start:end].decode(errors="replace")
+
+
 def _text_entries(path: str) -> List[Tuple[int, str]]:
     """Return the tag and the text of each entry that names a library or a search path."""
-    entries, strings = _dynamic_section(path)
-    texts = []
-    for tag, start in entries:
-        if tag in (DT_NEEDED, DT_SONAME, DT_RPATH, DT_RUNPATH):
-            end = strings.index(b"\0", start)
-            texts.append((tag, strings[start:end].decode()))
-    return texts
-
-
-def _dynamic_section(path: str) -> Tuple[List[Tuple[int, int]], bytes]:
-    """Return the section's entries, and its table of strings."""
     with open(path, "rb") as file:
-        segments = _segments(file)
-        dynamic = next(segment for segment in segments if segment.kind == PT_DYNAMIC)
-        size_of_whole_entries = dynamic.size - dynamic.size % DYNAMIC_ENTRY.size
-        entries = list(DYNAMIC_ENTRY.iter_unpack(_read(file, dynamic.offset, size_of_whole_entries)))
-        values = dict(entries)
-        strings_offset = _offset_in_file(values[DT_STRTAB], segments)
-        return entries, _read(file, strings_offset, values[DT_STRSZ])
+        entries, strings = _dynamic_section(file)
+    named = (DT_NEEDED, DT_SONAME, DT_RPATH, DT_RUNPATH)
+    return [(tag, _text_at(strings, start)) for tag, start in entries if tag in named]
+
+
+def _dynamic_section(file: BinaryIO) -> Tuple[List[Tuple[int, int]], bytes]:
+    """Return the section's entries, and its table of strings."""
+    segments = _segments(file)
+    entries = []
+    for segment in [segment for segment in segments if segment.kind == PT_DYNAMIC][:1]:
+        count = min(segment.size // DYNAMIC_ENTRY.size, MOST_DYNAMIC_ENTRIES)
+        for tag, value in _entries(file, DYNAMIC_ENTRY, segment.offset, DYNAMIC_ENTRY.size, count):
+            if tag == DT_NULL:
+                break
+            entries.append((tag, value))
+    values = dict(entries)
+    if DT_STRTAB not in values or DT_STRSZ not in values:
+        raise Damaged("has no dynamic section")
+    return entries, _read(file, _offset_in_file(values[DT_STRTAB], segments), values[DT_STRSZ])
 
 
 def _offset_in_file(address: int, segments: List[_Segment]) -> int:
-    loaded = [segment for segment in segments if segment.kind == PT_LOAD]
-    holder = next(segment for segment in loaded if segment.address <= address < segment.address + segment.size)
-    return holder.offset + address - holder.address
+    for segment in segments:
+        if segment.kind == PT_LOAD and segment.address <= address < segment.address + segment.size:
+            return segment.offset + address - segment.address
+    raise Damaged("has a damaged dynamic section")

@@ -8,14 +8,13 @@ import re
 from typing import Any, Dict, List, Optional, Sequence
 
 from . import driver
-from .elf import DT_SONAME, dynamic_strings, is_whole
+from .elf import DT_SONAME, Damaged, dynamic_strings, is_whole
 from .loader import Library
+from .nvidia_libraries import stem_of
 from .process import libraries_in_use, nvidia_libraries_in_use
 from .versions import unpack_cuda, unpack_version
 
 WITH_GET_PROPERTY = ("cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse", "cudnn")
-# What stands around "cublas" in libcublas.so.11, or in a wheel's libcublas-1a2b3c4d.so.11.
-AROUND_THE_STEM = r"^lib|(-[0-9a-f]{8})?\..*"
 CUDNN_PART_WITH_VERSION_CHECK = r"cudnn_(graph|(ops|cnn|adv)(_infer|_train)?)"
 KERNEL = b'extern "C" __global__ void twice(float *x) { x[threadIdx.x] *= 2; }'
 
@@ -29,12 +28,12 @@ def load(name: str, caller: str, preloaded: Sequence[str] = ()) -> Dict[str, Any
         if not is_whole(library.path):
             raise OSError("{}: file too short".format(library.path))
         answer = {"path": library.path, "soname": dynamic_strings(library.path).get(DT_SONAME)}
-        stem = re.sub(AROUND_THE_STEM, "", name)
+        stem = stem_of(name)
         version = _version(library, stem)
         answer["version"] = ".".join(map(str, version)) if version else None
         if stem == "cudnn":
             answer["built_for"] = unpack_cuda(library.function("cudnnGetCudartVersion")())
-    except OSError as error:
+    except (OSError, Damaged) as error:
         return {"error": str(error)}
     return dict(answer, brings=[path for path in libraries_in_use() if path not in before])
 

@@ -8,6 +8,7 @@ from builder.diagnose.libraries import missing_cause
 from builder.needs.libraries import UNVERSIONED_NVRTC, Library
 from builder.needs.needs import Needs
 from builder.suites.package import PackageUnderTest
+from builder.suites.probing import Prober
 from builder.suites.verdicts import Failure
 
 LACKS_ANOTHER_LIBRARY = r"(lib\S+): cannot open"
@@ -29,15 +30,15 @@ class Copy:
         return posixpath.basename(self.path)
 
 
-def copies_of(package: PackageUnderTest, library: Library, everywhere: bool = False) -> list[Copy]:
+def copies_of(prober: Prober, library: Library, everywhere: bool = False) -> list[Copy]:
     """Return the copies in the usual folders, or in the whole file system."""
-    answer = package.prober.ask("installed", "copies", stem=library.stem, everywhere=everywhere)
+    answer = prober.ask("installed", "copies", stem=library.stem, everywhere=everywhere)
     return [Copy(**each) for each in answer.value]
 
 
-def name_behind_disguise(package: PackageUnderTest, copy: Copy) -> str | None:
+def name_behind_disguise(prober: Prober, copy: Copy) -> str | None:
     """Return the real name of a whole library that lies under another's, or None if it is what it seems."""
-    soname: str | None = package.prober.ask("installed", "soname", path=copy.path).value
+    soname: str | None = prober.ask("installed", "soname", path=copy.path).value
     if not soname or copy.name == soname or copy.name.startswith(f"{soname}."):
         return None
     return soname
@@ -48,7 +49,7 @@ def blame(package: PackageUnderTest, library: Library, in_image: bool) -> Failur
     name = library.name
     result = package.load(library)
     if result.is_absent:
-        copies = copies_of(package, library, everywhere=in_image)
+        copies = copies_of(package.prober, library, everywhere=in_image)
         return Failure(missing_cause(name), explain_absence(package, library, copies))
 
     error = str(result.error)
@@ -62,7 +63,7 @@ def blame(package: PackageUnderTest, library: Library, in_image: bool) -> Failur
     if "some other library" in error:
         cause = "tensorrt-version-mismatch" if _is_of_tensorrt(library) else "library-renamed"
         return Failure(cause, f"{name} does not load: {error}. Remove the link, and install the real one.")
-    for copy in copies_of(package, library):
+    for copy in copies_of(package.prober, library):
         if copy.exists and not copy.is_whole:
             return Failure("library-damaged", f"{copy.path} is truncated ({error}). Install it again.")
     return Failure("library-damaged", f"{name} does not load: {error}. Install it, and what it needs, again.")
@@ -70,15 +71,20 @@ def blame(package: PackageUnderTest, library: Library, in_image: bool) -> Failur
 
 def explain_absence(package: PackageUnderTest, library: Library, copies: list[Copy]) -> str:
     """Return why the loader does not find the library, and what to do."""
+    remedy = _how_to_install(library, package.needs)
+    return explain_copies(package.prober, package.framework.title, library, copies, remedy)
+
+
+def explain_copies(prober: Prober, loaded_by: str, library: Library, copies: list[Copy], remedy: str) -> str:
+    """Return why none of these copies serves. The `remedy` is for a library that is not installed."""
     name = library.name
     present = [copy for copy in copies if copy.exists]
-    remedy = _how_to_install(library, package.needs)
     if not present:
         return f"{name} is not on the loader's path. {remedy}."
 
     for copy in present:
         if copy.name == name:
-            return _explain_namesake(package, copy)
+            return _explain_namesake(prober, copy)
     if name == UNVERSIONED_NVRTC:
         return f"cuDNN 8 asks for NVRTC as {name}. Make that a link to {present[0].path}."
     for copy in present:
@@ -86,16 +92,16 @@ def explain_absence(package: PackageUnderTest, library: Library, copies: list[Co
             return f"{name} is not on the loader's path, though {copy.path} is there. Run ldconfig on its folder."
     other_version = min(present, key=lambda copy: len(copy.name))
     return (
-        f"{package.framework.title} loads {name}, but there is only {other_version.path}. "
+        f"{loaded_by} loads {name}, but there is only {other_version.path}. "
         f"{remedy}; a link from one to the other cannot work."
     )
 
 
-def _explain_namesake(package: PackageUnderTest, copy: Copy) -> str:
+def _explain_namesake(prober: Prober, copy: Copy) -> str:
     """Return why a file that has the very name of the library is of no use."""
     if not copy.is_whole:
         return f"{copy.path} is truncated or cannot be read. Install it again."
-    if real_name := name_behind_disguise(package, copy):
+    if real_name := name_behind_disguise(prober, copy):
         return f"{copy.path} is really {real_name}. Remove the link, and install the real one."
     folder = posixpath.dirname(copy.path)
     what_to_add = "each nvidia/*/lib folder there" if re.search(FOLDER_OF_NVIDIAS_WHEEL, folder) else "that folder"

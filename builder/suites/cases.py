@@ -4,6 +4,7 @@ A check of something that a framework never uses is left out. A skip means that 
 """
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import pytest
 
@@ -15,15 +16,27 @@ from builder.suites.package import PackageUnderTest
 PARTS = ("library", "cpu_work", "gpu_work")
 
 
-def parametrize(
-    metafunc: pytest.Metafunc, inspection: Inspection, when: Callable[[PackageUnderTest], object] | None
-) -> None:
+def parametrize(metafunc: pytest.Metafunc, inspection: Inspection, when: Callable[[Any], object] | None) -> None:
     """Give one check its cases. With `when`, it runs only on the packages for which that holds."""
     parameters = metafunc.fixturenames
-    packages = inspection.packages
-    if when:
-        packages = [package for package in packages if when(package)]
+    if "subject" in parameters:
+        subjects = [subject for subject in inspection.subjects if not when or when(subject)]
+        metafunc.parametrize("subject", subjects, ids=[f"@{subject.package.name}" for subject in subjects])
+    elif "machine" in parameters:
+        machines = inspection.options.machines
+        metafunc.parametrize("machine", machines, ids=[machine.gpu or "driver" for machine in machines])
+    elif "frameworkless" in parameters:
+        is_frameworkless = not inspection.packages and inspection.has_gpu_build
+        metafunc.parametrize("frameworkless", [pytest.param(True, id="")] if is_frameworkless else [])
+    else:
+        packages = [package for package in inspection.packages if not when or when(package)]
+        _parametrize_by_framework(metafunc, inspection, packages)
 
+
+def _parametrize_by_framework(
+    metafunc: pytest.Metafunc, inspection: Inspection, packages: list[PackageUnderTest]
+) -> None:
+    parameters = metafunc.fixturenames
     for parameter in PARTS:
         if parameter in parameters:
             _parametrize_by_part(metafunc, inspection, packages, parameter)

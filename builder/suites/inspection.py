@@ -1,18 +1,27 @@
-"""One run of the suites: the target's Python, its frameworks, and its GPUs."""
+"""One run of the suites: the target's Python, its frameworks, its other GPU packages, and its GPUs."""
 
+import posixpath
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
+from typing import NamedTuple
 
 from builder.catalog.labels import ImageLabels
 from builder.engine.container import CannotStart
+from builder.gpus.fit import Fit
+from builder.gpus.named import NamedMachine
 from builder.gpus.nvml import why_no_gpu
 from builder.gpus.selection import Selection
 from builder.needs.frameworks import FRAMEWORKS
+from builder.needs.gpu_package import GpuPackage
+from builder.suites.backend import TimeLimit
 from builder.suites.execution import Execution
+from builder.suites.fits import Predictor
+from builder.suites.gpu_packages.finding import find_packages, find_unowned, has_gpu_build
+from builder.suites.gpu_packages.subject import Subject
 from builder.suites.installed import InstalledFramework, find_frameworks
 from builder.suites.package import PackageUnderTest
 from builder.suites.probing import ProbeDied, Prober
@@ -22,6 +31,7 @@ from builder.suites.together import ImportOrder, SharedProcess, compute_together
 from builder.support.errors import BadInput, BuilderError, StepFailed
 
 MOST_PYTHONS_NAMED = 8
+USUAL_PROGRAM_FOLDERS = ("/app", "/usr/local/bin", "/usr/local/lib")
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,18 @@ class CheckOptions:
     timeout: int = 120
     # An old wheel's first compilation for a new GPU can take half an hour.
     execution_timeout: int = 3600
+    machines: tuple[NamedMachine, ...] = ()
+    """Those for which to predict whether the target runs."""
+
+    def requires(self, feature: str) -> bool:
+        return feature in self.required or "all" in self.required
+
+
+class _Contents(NamedTuple):
+    prober: Prober
+    frameworks: list[InstalledFramework]
+    others: list[GpuPackage] | None
+    """None if they have not been looked for yet, which can wait until the frameworks' slow probes have begun."""
 
 
 class Inspection:
@@ -43,8 +65,10 @@ class Inspection:
         self._cleanup = cleanup
         self.pins = ImageLabels(target.image.labels if target.image else {})
         site = cleanup.enter_context(target.open())
-        self.prober, self.installed = self._find_python(site)
+        self.prober, self.installed, self._others = self._find_python(site)
         self.packages = self._packages_to_test()
+        self.fits: dict[NamedMachine, Fit] = {}
+        """The verdicts that have been asked for."""
 
     @property
     def in_image(self) -> bool:
@@ -55,6 +79,33 @@ class Inspection:
         background = self._background(workers=1)
         for package in self.packages:
             package.begin_work(background)
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        """The GPU packages beside the frameworks. Their libraries begin to be opened in the background."""
+        try:
+            found = find_packages(self.prober) if self._others is None else self._others
+        except ProbeDied as death:
+            raise StepFailed(
+                "the installed packages cannot be listed", "Repair its Python.", details=[str(death)]
+            ) from None
+        subjects = [Subject(self.prober, package, self.installed) for package in found]
+        Subject.begin_opening(subjects, self._background(workers=1))
+        return subjects
+
+    @property
+    def has_gpu_build(self) -> bool:
+        if any(installed.is_gpu_build for installed in self.installed):
+            return True
+        return has_gpu_build([each.package for each in self.subjects if not each.comes_with_a_framework])
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        return Predictor(self.installed, self.packages, self.subjects)
+
+    def fit_on(self, machine: NamedMachine) -> Fit:
+        self.fits[machine] = self.predictor.fit(machine.capability, machine.driver)
+        return self.fits[machine]
 
     @property
     def import_orders(self) -> list[ImportOrder]:
@@ -73,48 +124,59 @@ class Inspection:
         """The work on the GPUs, or why there is none."""
         if not self.options.gpus:
             return NoGpu(why_no_gpu() or "`builder test` does that")
+        limit = TimeLimit(self.options.execution_timeout, "--execution-timeout")
         try:
-            prober = self.prober_with_gpus(self.options.gpus, self.options.execution_timeout)
+            prober = self.prober_with_gpus(self.options.gpus, limit)
             return Execution.begin(prober)
         except (NoGpu, CannotStart) as error:
             return error
 
-    def prober_with_gpus(self, gpus: Selection, timeout: int, keeps_jit: bool = True) -> Prober:
+    def prober_with_gpus(self, gpus: Selection, limit: TimeLimit, keeps_jit: bool = True) -> Prober:
         """Return a prober for the same Python at a second site, which has these GPUs."""
         site = self._cleanup.enter_context(self.target.open_with_gpus(gpus, keeps_jit))
-        return next(probers(self.target, site, timeout, chosen=self.prober.python))
+        return next(probers(self.target, site, limit, chosen=self.prober.python))
 
     def _background(self, workers: int) -> ThreadPoolExecutor:
         background = ThreadPoolExecutor(workers)
         self._cleanup.callback(background.shutdown, wait=False, cancel_futures=True)
         return background
 
-    def _find_python(self, site: ProbeSite) -> tuple[Prober, list[InstalledFramework]]:
-        """Return the first Python that has a GPU build, or else the first that has any framework, and what it has."""
-        timeout = self.options.timeout * self.target.slowness
-        first_with_cpu_build = None
+    def _find_python(self, site: ProbeSite) -> _Contents:
+        """Return the first Python with a framework's GPU build, or else with another, or else with any CPU build."""
+        limit = TimeLimit(self.options.timeout * self.target.slowness)
+        working = []
         tried = []
         deaths = []
-        for prober in probers(self.target, site, timeout, chosen=self.target.python):
+        for prober in probers(self.target, site, limit, chosen=self.target.python):
             tried.append(prober.python)
             try:
-                found = find_frameworks(prober)
+                frameworks = find_frameworks(prober)
+                if any(installed.is_gpu_build for installed in frameworks):
+                    return _Contents(prober, frameworks, others=None)
+                working.append(_Contents(prober, frameworks, find_packages(prober)))
             except ProbeDied as death:
                 deaths.append(f"{prober.python}: {death}")
-                continue
-            if any(installed.is_gpu_build for installed in found):
-                return prober, found
-            if found and not first_with_cpu_build:
-                first_with_cpu_build = (prober, found)
-        if not first_with_cpu_build:
-            raise self._nothing_to_check(tried, deaths)
-        return first_with_cpu_build
+        for contents in working:
+            if has_gpu_build(contents.others or []):
+                return contents
+        if working and (unowned := find_unowned(working[0].prober, self._folders_of_its_program())):
+            return working[0]._replace(others=[*(working[0].others or []), *unowned])
+        for contents in working:
+            if contents.frameworks or contents.others:
+                return contents
+        raise self._nothing_to_check(tried, deaths)
+
+    def _folders_of_its_program(self) -> list[str]:
+        if not self.target.image:
+            return []
+        words = [*self.target.image.entrypoint, *self.target.image.command]
+        return [*(posixpath.dirname(word) for word in words if word.startswith("/")), *USUAL_PROGRAM_FOLDERS]
 
     def _nothing_to_check(self, tried: list[str], deaths: list[str]) -> BuilderError:
-        """Return the error for a target in which none of the Pythons that were tried has a framework."""
+        """Return the error for a target in which none of the Pythons that were tried has a GPU package."""
         what = "the image" if self.in_image else "the environment"
-        titles = " or ".join(framework.title for framework in FRAMEWORKS.values())
-        remedy = f"Name one that has {titles}."
+        titles = ", ".join(framework.title for framework in FRAMEWORKS.values())
+        remedy = f"Name one that has {titles} or another GPU package."
         # builder's own image is broken without them. Any other is only the wrong one to name.
         error_class = StepFailed if self.pins.ours else BadInput
         if not tried and self.target.python:
@@ -129,7 +191,9 @@ class Inspection:
                 details=[deaths[0]],
             )
         looked_in = f"Looked in {', '.join(tried[:MOST_PYTHONS_NAMED])}."
-        return error_class(f"{what} has no framework that builder knows", remedy, details=[looked_in])
+        return error_class(
+            f"{what} has no framework that builder knows, and no other GPU package", remedy, details=[looked_in]
+        )
 
     def _packages_to_test(self) -> list[PackageUnderTest]:
         """Return the frameworks whose needs are known. Raise if there are GPU builds, but none such."""
@@ -141,7 +205,7 @@ class Inspection:
                 packages.append(PackageUnderTest(self.prober, installed, installed.needs, pins, self.options.required))
             elif installed.is_gpu_build:
                 unreadable.append(installed.distribution)
-        if unreadable and not packages:
+        if unreadable and not packages and not self.subjects:
             raise BadInput(
                 f"builder cannot check {unreadable[0]}",
                 "Reinstall it if files were removed from it.",

@@ -7,7 +7,7 @@ from builder.needs.libraries import nvrtc_of
 from builder.suites.inspection import Inspection
 from builder.suites.package import PackageUnderTest
 from builder.suites.probing import ProbeDied
-from builder.support.errors import StepFailed
+from builder.support.errors import BadInput, StepFailed
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Listing:
 
 
 def list_libraries(inspection: Inspection) -> Listing:
+    if not inspection.installed:
+        raise BadInput(
+            "there is no framework, and only a framework's libraries can be listed", "Omit --list-libraries."
+        )
     if not inspection.packages:
         summary = f"{inspection.installed[0].distribution} is a CPU-only build"
         raise StepFailed(summary, "`builder test` names the GPU build.", code="cpu-only-build")

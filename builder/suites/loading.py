@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from builder.needs.libraries import Library
+from builder.suites.backend import TimedOut
 from builder.suites.installed import InstalledFramework
 from builder.suites.probing import ProbeDied, Prober
 
@@ -48,11 +49,18 @@ class Opener:
         self._installed = installed
         self._is_builders_image = is_builders_image
         self._results: dict[str, LoadResult] = {}
+        self._timeouts: dict[str, TimedOut] = {}
 
     def load(self, library: Library) -> LoadResult:
         """Return how the library loads. Each gets a new process, where nothing is loaded yet."""
+        if library.name in self._timeouts:
+            raise self._timeouts[library.name]
         if library.name not in self._results:
-            self._results[library.name] = self._load_by_any_means(library)
+            try:
+                self._results[library.name] = self._load_by_any_means(library)
+            except TimedOut as timeout:
+                self._timeouts[library.name] = timeout
+                raise
         return self._results[library.name]
 
     def compile_kernel(self, nvrtc: Library) -> Compilation:
@@ -104,6 +112,8 @@ class Opener:
         if not framework.preloads:
             return []
         answer = self._prober.attempt(framework.probe, "preloaded")
+        if answer.timed_out:
+            raise answer.death()
         return [] if answer.ending else list(answer.value)
 
     def _copy_brought_by_another(self, library: Library) -> str | None:

@@ -4,6 +4,7 @@ import glob
 import posixpath
 from collections.abc import Collection
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NoReturn
@@ -12,6 +13,7 @@ from builder.catalog.labels import ImageLabels
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.libraries import BUILDER_RESOURCE, Library, cuda_libraries, cudnn_of, tensorrt_libraries
 from builder.needs.needs import Needs
+from builder.suites.backend import TimedOut
 from builder.suites.installed import InstalledFramework
 from builder.suites.loading import LoadResult, Opener
 from builder.suites.probing import Answer, ProbeDied, Prober
@@ -97,13 +99,15 @@ class PackageUnderTest:
             if function in self._begun:
                 return self._begun[function].result()
             return self.prober.ask(self.framework.probe, function, **arguments)
-        except ProbeDied:
+        except (ProbeDied, TimedOut):
             self.skip_unless_it_imports()
             raise
 
     def skip_unless_it_imports(self) -> None:
         if isinstance(self.on_cpu.started, ProbeDied):
             skip(f"not tried: {self.framework.title} does not import")
+        if isinstance(self.on_cpu.started, TimedOut):
+            skip(f"not tried: importing {self.framework.title} ran out of time")
 
     @cached_property
     def backend(self) -> Backend:
@@ -136,10 +140,13 @@ class PackageUnderTest:
     @cached_property
     def libraries(self) -> list[Library]:
         """All that will be loaded for it, each once."""
-        named = cuda_libraries(self.needs) + self._further_cudnn_parts()
-        if self.nvinfer and self.tensorrt:
-            resources = self._names_beside(self.nvinfer, f"{BUILDER_RESOURCE}*.so.{self.tensorrt}")
-            named += tensorrt_libraries(self.needs, self.tensorrt, resources)
+        named = cuda_libraries(self.needs)
+        # The check of the library that took too long says so.
+        with suppress(TimedOut):
+            named += self._further_cudnn_parts()
+            if self.nvinfer and self.tensorrt:
+                resources = self._names_beside(self.nvinfer, f"{BUILDER_RESOURCE}*.so.{self.tensorrt}")
+                named += tensorrt_libraries(self.needs, self.tensorrt, resources)
         # A library that is named twice counts as what it is first.
         by_name: dict[str, Library] = {}
         for library in named:

@@ -16,7 +16,7 @@ from builder.suites.targets import CheckTarget, InImage, OnThisMachine
 from builder.support.errors import BadInput, BuilderError
 
 INSPECTION = pytest.StashKey[Inspection]()
-SUITES = ("packages", "loader", "libraries", "compilers", "framework", "variants", "execution")
+SUITES = ("packages", "loader", "libraries", "compilers", "framework", "variants", "gpu_packages", "fit", "execution")
 # What a passing check calls with what it found.
 Note = Callable[[str], None]
 
@@ -32,7 +32,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "check(id, proof, when): a check of the frameworks for which `when` holds")
+    config.addinivalue_line("markers", "check(id, proof, when): a check of the packages for which `when` holds")
     # Registered last, so that its `host` wins over testinfra's.
     config.pluginmanager.register(_Fixtures())
     if _names_a_target(config):
@@ -107,9 +107,11 @@ class _Fixtures:
         return pytestconfig.stash[INSPECTION]
 
     @pytest.fixture
-    def host(self, inspection: Inspection) -> Host:
+    def host(self, request: pytest.FixtureRequest, inspection: Inspection) -> Host:
         """Return the target as a testinfra host. testinfra's own fixture would quietly test the local machine."""
-        return inspection.prober.host
+        if request.node.get_closest_marker("check"):
+            return inspection.prober.host
+        return inspection.prober.lenient_host
 
     @pytest.fixture
     def note(self, request: pytest.FixtureRequest) -> Note:

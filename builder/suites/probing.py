@@ -9,7 +9,7 @@ from typing import Any
 
 from builder.diagnose.reading import without_colours
 from builder.probes.__main__ import MARK
-from builder.suites.backend import TIMED_OUT, host_of
+from builder.suites.backend import TIME_IS_UP, TimedOut, TimeLimit, host_of
 from builder.suites.targets.target import PROBES_PACKAGE, ProbeSite
 
 TRACEBACK = "Traceback (most recent call last):"
@@ -25,14 +25,23 @@ class Answer:
     log: str
     ending: str | None
     """How it died, if it did."""
+    timed_out: TimeLimit | None = None
+    """The limit, if that is what ended it."""
 
     @property
     def value(self) -> Any:
         return self.values[-1]
 
+    def death(self, log: str | None = None) -> "ProbeDied | TimedOut":
+        """Return the error for its ending, which quotes the end of its log, or of this part of it."""
+        log = self.log if log is None else log
+        if self.timed_out:
+            return TimedOut("the probe", self.timed_out, last_words(log))
+        return ProbeDied(self.ending, log)
+
 
 class ProbeDied(AssertionError):
-    """A probe that aborts or hangs is a failed check, not a fault of the harness."""
+    """A probe that aborts is a failed check, not a fault of the harness."""
 
     def __init__(self, ending: str | None, log: str) -> None:
         lines = last_words(log)
@@ -43,23 +52,25 @@ class ProbeDied(AssertionError):
 
 
 class Prober:
-    def __init__(self, site: ProbeSite, python: str, environment: Mapping[str, str], timeout: int) -> None:
+    def __init__(self, site: ProbeSite, python: str, environment: Mapping[str, str], limit: TimeLimit) -> None:
         self.site = site
         self.python = python
-        self.timeout = timeout
-        self.host = host_of(site, environment, timeout)
+        self.limit = limit
+        self.host = host_of(site, environment, limit.seconds, is_strict=True)
+        self.lenient_host = host_of(site, environment, limit.seconds)
+        """On this one, a command that runs out of time ends with status 124."""
 
     def ask(self, module: str, function: str, /, **arguments: Any) -> Answer:
-        """Call a function of builder/probes in a new process. Raise ProbeDied if it does not end well."""
+        """Call a function of builder/probes in a new process. Raise ProbeDied or TimedOut if it does not end well."""
         answer = self.attempt(module, function, **arguments)
         if answer.ending:
-            raise ProbeDied(answer.ending, answer.log)
+            raise answer.death()
         return answer
 
     def attempt(self, module: str, function: str, /, **arguments: Any) -> Answer:
         """Call a function of builder/probes in a new process, and return what it said even if it died."""
         command = "ulimit -c 0; unset PYTHONSAFEPATH; cd %s && exec %s -m %s %s %s %s"
-        result = self.host.run(
+        result = self.lenient_host.run(
             command, self.site.folder, self.python, PROBES_PACKAGE, module, function, json.dumps(arguments)
         )
         marked_lines = re.findall(f"^{MARK}(.*)\n", result.stdout, re.MULTILINE)
@@ -67,7 +78,8 @@ class Prober:
         ending = None
         if result.failed or not values:
             ending = self._describe_ending(result.rc)
-        return Answer(values, without_colours(result.stderr), ending)
+        timed_out = self.limit if result.rc == TIME_IS_UP else None
+        return Answer(values, without_colours(result.stderr), ending, timed_out)
 
     def variable(self, name: str) -> str:
         """Return an environment variable as the probes see it. One that is not set is empty."""
@@ -78,8 +90,8 @@ class Prober:
         return list(self.ask("installed", "files", patterns=patterns).value)
 
     def _describe_ending(self, status: int) -> str:
-        if status == TIMED_OUT:
-            return f"the probe did not finish in {self.timeout} s"
+        if status == TIME_IS_UP:
+            return f"the probe did not finish in {self.limit.seconds} s"
         signal_number = status - 128
         if signal_number in list(signal.Signals):
             return f"the probe was ended by {signal.Signals(signal_number).name}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from testinfra.host import Host
 
-from builder.suites.backend import host_of
+from builder.suites.backend import TimeLimit, host_of
 from builder.suites.probing import Prober
 from builder.suites.targets import CheckTarget, ProbeSite
 
@@ -24,10 +24,10 @@ ACTIVATION_SECONDS = 60
 RUN_INTO_LOG = 'log=$1 seconds=$2; shift 2; timeout --foreground -k 1 "$seconds" "$@" >"$log" 2>&1 </dev/null'
 
 
-def probers(target: CheckTarget, site: ProbeSite, timeout: int, chosen: str | None) -> Iterator[Prober]:
+def probers(target: CheckTarget, site: ProbeSite, limit: TimeLimit, chosen: str | None) -> Iterator[Prober]:
     """Yield a prober for the chosen Python, or else for each of the target's, the likeliest first."""
     environment = _environment_after_entrypoint(target, site)
-    host = host_of(site, environment, timeout)
+    host = host_of(site, environment, limit.seconds, is_strict=True)
     default_python = host.run("command -v python3").stdout.strip()
     pythons = host.run("command -v %s", chosen).stdout.splitlines() if chosen else _search(target, site, host)
     seen = set()
@@ -37,9 +37,9 @@ def probers(target: CheckTarget, site: ProbeSite, timeout: int, chosen: str | No
         seen.add(python)
         is_active = posixpath.dirname(python) == posixpath.dirname(default_python)
         if is_active:
-            yield Prober(site, python, environment, timeout)
+            yield Prober(site, python, environment, limit)
         else:
-            yield Prober(site, python, _environment_after_activation(python, site, environment), timeout)
+            yield Prober(site, python, _environment_after_activation(python, site, environment), limit)
 
 
 def _search(target: CheckTarget, site: ProbeSite, host: Host) -> Iterator[str]:

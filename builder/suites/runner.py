@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
-from builder.catalog.report import Check, Report
+from builder.catalog.report import TIMED_OUT, Check, NamedFit, Report
 from builder.diagnose.explain import explain_text
+from builder.gpus.fit import Fit
+from builder.gpus.named import NamedMachine
 from builder.suites import plugin
+from builder.suites.backend import TimedOut
 from builder.suites.cases import check_id
 from builder.suites.execution import Execution
 from builder.suites.inspection import CheckOptions, Inspection, inspect
@@ -65,11 +69,24 @@ def _report(inspection: Inspection, checks: list[Check]) -> Report:
         driver=None,
         gpus=(),
         checks=tuple(checks),
+        packages=_versions_of_packages(inspection),
+        fits=tuple(_fit_on(inspection, machine) for machine in inspection.options.machines),
     )
-    execution = inspection.execution
-    if isinstance(execution, Execution):
+    with suppress(TimedOut):
+        report = replace(report, package_code=inspection.predictor.package_code)
+    if isinstance(execution := inspection.execution, Execution):
         return replace(report, driver=execution.driver, gpus=execution.gpus)
     return report
+
+
+def _versions_of_packages(inspection: Inspection) -> dict[str, str]:
+    frameworks = {each.distribution.name: each.version for each in inspection.installed if each.is_gpu_build}
+    return frameworks | {subject.package.name: subject.package.version for subject in inspection.subjects}
+
+
+def _fit_on(inspection: Inspection, machine: NamedMachine) -> NamedFit:
+    fit = inspection.fits.get(machine, Fit("unknown", "its check did not finish"))
+    return NamedFit(machine.gpu, machine.driver, fit.runs, fit.with_caveats)
 
 
 @dataclass(eq=False)
@@ -88,7 +105,7 @@ class _Recorder:
     def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[object]) -> None:
         if not call.excinfo:
             return
-        if isinstance(node, pytest.Collector) or not call.excinfo.errisinstance(AssertionError):
+        if isinstance(node, pytest.Collector) or not call.excinfo.errisinstance((AssertionError, TimedOut)):
             self.error = call.excinfo.value
             node.session.shouldstop = True
 
@@ -116,6 +133,9 @@ def _check_of(item: pytest.Item, error: BaseException | None) -> Check:
             return Check(identifier, "skipped", str(error), proof)
         case Failure():
             return Check(identifier, "failed", str(error), proof, error.cause)
+        case TimedOut():
+            detail = "\n".join([f"{error.summary}. {error.fix}", *error.details])
+            return Check(identifier, "skipped", detail, proof, TIMED_OUT)
         case ProbeDied():
             return _with_cause_from_log(Check(identifier, "failed", str(error), proof), error.log)
         case _:

@@ -10,6 +10,7 @@ from testinfra.host import Host
 
 from builder.needs.frameworks.framework import Tool
 from builder.needs.libraries import Library, nvrtc_of
+from builder.suites.compiling import first_line, why_no_extension_builds
 from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
 from builder.suites.verdicts import Failure, OptionalMissing
@@ -21,11 +22,9 @@ KERNEL = ".version 6.3\n.target sm_75\n.address_size 64\n.visible .entry nothing
 ELF_MAGIC = b"\x7fELF"
 BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 PTXAS_THAT_ABORTS_XLA = "12.3.103"
-EXTENSION = "#include <Python.h>\nint added(void) { return PY_MAJOR_VERSION; }\n"
 # The program ends with status 0 only if it calls this driver, and not a stub.
 DRIVER = "int cuInit(unsigned flags) { return 0; }\n"
 DRIVER_USER = "int cuInit(unsigned flags);\nint main(void) { return cuInit(0); }\n"
-QUOTED_WIDTH = 200
 
 
 def uses(tool: Tool) -> Callable[[PackageUnderTest], bool]:
@@ -80,12 +79,8 @@ def test_libdevice_is_where_xla_looks(host: Host, package: PackageUnderTest, not
 
 @pytest.mark.check("gcc", "loads", when=uses("gcc"))
 def test_gcc_and_gxx_compile_against_python(host: Host, package: PackageUnderTest, note: Note) -> None:
-    headers = package.prober.ask("installed", "interpreter").value["headers"]
-    for compiler, language in [("gcc", "c"), ("g++", "c++")]:
-        command = 'printf %%s %s | %s -x %s -shared -fPIC -I %s -o "$(mktemp)" -'
-        result = host.run(command, EXTENSION, compiler, language, headers)
-        if result.failed:
-            said = _first_line(result.stderr)
+    for compiler in ("gcc", "g++"):
+        if said := why_no_extension_builds(package.prober, compiler):
             message = f"{compiler} cannot build a Python extension ({said}). Install it and Python's headers."
             _lacks_tool(package, "compiler-missing", message)
     version = host.run("gcc -dumpfullversion").stdout.strip()
@@ -114,7 +109,7 @@ def why_lcuda_fails(host: Host) -> str | None:
     for command, *arguments in steps:
         result = host.run(command, *arguments)
         if result.failed:
-            return _first_line(result.stderr) if result.stderr else "the program calls another library"
+            return first_line(result.stderr) if result.stderr else "the program calls another library"
     return None
 
 
@@ -148,11 +143,6 @@ def _versions_installed_beside(package: PackageUnderTest) -> dict[str, str]:
         if named := re.fullmatch(r"(?P<name>\w+)-(?P<version>\d+(?:\.\d+)*).*", posixpath.basename(path)):
             versions[named["name"]] = named["version"]
     return versions
-
-
-def _first_line(output: str) -> str:
-    lines = output.splitlines()
-    return lines[0][:QUOTED_WIDTH] if lines else ""
 
 
 def _lacks_ptxas(package: PackageUnderTest, usual_path: str) -> NoReturn:

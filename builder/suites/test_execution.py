@@ -27,7 +27,7 @@ def test_work_on_the_gpu_matches_the_cpu(inspection: Inspection, package: Packag
         _end_without_a_gpu(inspection, reason)
 
     performance = execution.performance(package)
-    if isinstance(performance.started, ProbeDied):
+    if isinstance(performance.started, Exception):
         raise performance.started
     proved = _judge_all(performance)
     where = f"the {execution.gpus[0].name}" if execution.gpus else "the GPU"
@@ -48,6 +48,11 @@ def test_each_piece_of_work_runs_on_the_gpu(
     if reason:
         skip(f"not run on a GPU: {reason}")
     note(execution.performance(package).judge(gpu_work))
+
+
+@pytest.mark.check("execution", "execution")
+def test_packages_without_a_framework_get_no_work(inspection: Inspection, frameworkless: object) -> None:
+    _end_without_a_gpu(inspection, "builder has work for a GPU only in the frameworks")
 
 
 def _end_without_a_gpu(inspection: Inspection, reason: str) -> NoReturn:

@@ -19,7 +19,7 @@ from builder.support.versions import agree, release
 @pytest.mark.check("framework", "loads")
 def test_framework_imports_and_computes(package: PackageUnderTest, note: Note) -> None:
     started = package.on_cpu.started
-    if isinstance(started, ProbeDied):
+    if isinstance(started, Exception):
         raise started
     package.on_cpu.judge("matmul")
     title = package.framework.title

@@ -112,7 +112,7 @@ def _end_as_not_linked(inspection: Inspection, package: PackageUnderTest) -> NoR
 def _end_as_absent(package: PackageUnderTest, nvinfer: Library, linked: str, in_image: bool) -> NoReturn:
     """Warn, or fail if the user requires TensorRT. Even builder's own images may lack it, where a flavor has none."""
     is_required = package.user_requires("tensorrt")
-    copies = copies_of(package, nvinfer, everywhere=is_required and in_image)
+    copies = copies_of(package.prober, nvinfer, everywhere=is_required and in_image)
     cause = "tensorrt-version-mismatch" if _are_of_other_versions(package, nvinfer, copies) else "tensorrt-missing"
     if is_required:
         raise Failure(cause, explain_absence(package, nvinfer, copies))
@@ -127,7 +127,7 @@ def _are_of_other_versions(package: PackageUnderTest, library: Library, copies: 
     if not copies:
         return False
     namesakes = [copy for copy in copies if copy.name == library.name]
-    return all(copy.is_whole and name_behind_disguise(package, copy) for copy in namesakes)
+    return all(copy.is_whole and name_behind_disguise(package.prober, copy) for copy in namesakes)
 
 
 def _major(version: str) -> int:

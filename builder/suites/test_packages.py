@@ -23,7 +23,7 @@ def test_one_gpu_build_is_installed(inspection: Inspection, installed: Installed
     if not installed.is_gpu_build:
         message = f"{own} is a CPU-only build. Install {wanted} for CUDA in its place."
         # One framework's CPU build often comes as another package's requirement.
-        is_meant_for_the_gpu = not inspection.packages or inspection.pins.of_framework(installed.key).ours
+        is_meant_for_the_gpu = not inspection.has_gpu_build or inspection.pins.of_framework(installed.key).ours
         if is_meant_for_the_gpu or "all" in inspection.options.required:
             raise Failure("cpu-only-build", message)
         raise OptionalMissing("cpu-only-build", message)

@@ -6,28 +6,29 @@ from typing import Any
 
 from builder.needs.frameworks.framework import Framework
 from builder.probes.workload import BEGINS
+from builder.suites.backend import TimedOut
 from builder.suites.probing import Answer, ProbeDied, Prober
 from builder.suites.verdicts import Failure, skip
 from builder.suites.workload import TOLERANCE, jobs
 
 # What builder.probes.workload answers for one computation, or why it gave no result.
-Outcome = dict[str, Any] | ProbeDied
+Outcome = dict[str, Any] | ProbeDied | TimedOut
 
 
 @dataclass
 class Performance:
     device: str
     """Either "CPU" or "GPU"."""
-    started: dict[str, Any] | ProbeDied
+    started: dict[str, Any] | ProbeDied | TimedOut
     """What the framework told of itself, or why it did not start."""
     results: dict[str, Outcome] = field(default_factory=dict)
 
     def judge(self, name: str) -> str:
         """Return what one computation proved. Fail or skip the check if it proved nothing."""
-        if isinstance(self.started, ProbeDied):
-            skip(f"not tried: the framework does not start on the {self.device}")
+        if isinstance(self.started, Exception):
+            skip(f"not tried: the framework did not start on the {self.device}")
         result = self.results[name]
-        if isinstance(result, ProbeDied):
+        if isinstance(result, Exception):
             raise result
         if "not_offered" in result:
             skip(result["not_offered"])
@@ -47,7 +48,7 @@ def perform(prober: Prober, framework: Framework, device: str, names: Sequence[s
         inputs = [(name, jobs()[name].inputs) for name in waiting]
         answer = prober.attempt("workload", "perform", module=f"work_{framework.module}", device=device, jobs=inputs)
         if not answer.values:
-            return Performance(device, started=ProbeDied(answer.ending, answer.log))
+            return Performance(device, started=answer.death())
         results |= _outcomes_in(answer, waiting)
         waiting = [name for name in waiting if name not in results]
         if not waiting:
@@ -67,5 +68,5 @@ def _outcomes_in(answer: Answer, names: list[str]) -> dict[str, Outcome]:
             outcomes[name] = result
     if len(results) < len(names):
         fatal = names[len(results)]
-        outcomes[fatal] = ProbeDied(answer.ending, logs.get(fatal, answer.log))
+        outcomes[fatal] = answer.death(logs.get(fatal))
     return outcomes

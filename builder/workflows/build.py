@@ -7,7 +7,7 @@ from pathlib import Path
 from builder.catalog.choices import Backend, Flavor, Variant
 from builder.catalog.images import ImageDefinition, find
 from builder.catalog.lock import Lock
-from builder.catalog.report import Check, Report
+from builder.catalog.report import TIMED_OUT, Check, Report
 from builder.engine.client import LocalImage
 from builder.engine.connection import Engine, connect
 from builder.engine.steps import BuildRequest
@@ -34,6 +34,8 @@ class BuildOptions:
     test: bool = True
     cache: bool = True
     network: str | None = None
+    timeout: int | None = None
+    """That of each probe, if the user sets it."""
     recheck: bool = False
     """Whether to check an image that has passed these very checks before."""
 
@@ -88,7 +90,7 @@ class _Build:
         made = self._earlier_image(lock, fingerprint) or self._new_image(files, bases)
         records.note_built(made.id, fingerprint)
 
-        report = self._check(made) if options.test else None
+        report = self._check(made, lock) if options.test else None
         if report and report.failed:
             return Built(image.name, bases.flavor, made, report, tag=None, log=self.progress.log_path)
         tag = image.tag(options.repository, bases.flavor, lock.variant)
@@ -135,7 +137,7 @@ class _Build:
             return "host"
         return None
 
-    def _check(self, made: LocalImage) -> Report:
+    def _check(self, made: LocalImage, lock: Lock) -> Report:
         self.progress.begin("Checks")
         earlier = records.last_report(made.id)
         if earlier and earlier.is_of_todays_checks and not earlier.report.failed and not self.options.recheck:
@@ -144,7 +146,11 @@ class _Build:
         else:
             report = self._run_checks(made)
             records.remember(report)
-            self.progress.end("Checks", "failed" if report.failed else "done")
+            self.progress.end("Checks", "failed" if report.failed or report.unfinished else "done")
+            if report.unfinished and not report.failed:
+                raise _unfinished(report)
+            if report.package_code is not None:
+                records.note_package_code(lock, report.package_code)
         if earlier and earlier.gpu_failures:
             failures = ", ".join(earlier.gpu_failures)
             self.progress.note(f"It failed {failures} on a GPU, and is not pushed until `builder test` passes on one.")
@@ -159,4 +165,11 @@ class _Build:
         def log(check: Check) -> None:
             self.progress.line(f"{check.status} {check}")
 
-        return run_suites(InImage(self.engine, made), CheckOptions(gpus=None), log)
+        options = CheckOptions(gpus=None, timeout=self.options.timeout or CheckOptions.timeout)
+        return run_suites(InImage(self.engine, made), options, log)
+
+
+def _unfinished(report: Report) -> Unavailable:
+    summary = "the checks ran out of time, so the image has no tag"
+    fix = "That is no fault of the image. Run `builder build` with a longer --timeout."
+    return Unavailable(summary, fix, details=[str(report.unfinished[0])], code=TIMED_OUT)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from builder.catalog.fit import fit
 from builder.catalog.lock import Lock
 from builder.gpus.cards import capability_of
 from builder.gpus.fit import Fit
 from builder.gpus.nvml import DriverInfo, Gpu
 from builder.gpus.selection import Selection
 from builder.support.errors import Unavailable
+from builder.workflows.records import fit_as_built
 
 
 def gpu_warnings(lock: Lock, host: DriverInfo, selection: Selection) -> list[str]:
@@ -16,7 +16,7 @@ def gpu_warnings(lock: Lock, host: DriverInfo, selection: Selection) -> list[str
     selected = host.selected(selection)
     if not selected:
         raise _no_gpu(host, selection)
-    fits = {gpu: fit(lock, capability_of(gpu.capability), host.driver) for gpu in host.gpus}
+    fits = {gpu: fit_as_built(lock, capability_of(gpu.capability), host.driver) for gpu in host.gpus}
     usable = [gpu for gpu in selected if fits[gpu].runs != "no"]
     if not usable:
         raise _none_fits(lock, host, selected[0], fits)

@@ -9,7 +9,7 @@ import requests
 
 from builder.catalog.choices import Flavor, Variant
 from builder.catalog.images import find_one
-from builder.catalog.report import is_execution
+from builder.catalog.report import TIMED_OUT, is_execution
 from builder.engine.login import login_for
 from builder.host import registry
 from builder.host.http import Session, open_session
@@ -65,10 +65,11 @@ def _id_of_proven_image(report: Path) -> str:
         data = json.loads(read_text(report))
         image_id = str(data["image_id"])
         statuses = {str(check["id"]): str(check["status"]) for check in data["checks"]}
+        unfinished = [str(check["id"]) for check in data["checks"] if check.get("cause") == TIMED_OUT]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise BadInput(f"{report} is not a report", "Give what `builder test --json` printed.") from None
 
-    unproven = [check for check, status in statuses.items() if status == "failed"]
+    unproven = [check for check, status in statuses.items() if status == "failed"] + unfinished
     executions = {status for check, status in statuses.items() if is_execution(check)}
     if not unproven and executions != {"passed"}:
         unproven = ["execution"]

@@ -1,9 +1,15 @@
 """What this machine remembers of images: what each was built from, and how its checks went."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from builder.catalog.fit import fit
+from builder.catalog.lock import Lock
 from builder.catalog.report import Report
+from builder.gpus.cards import Capability
+from builder.gpus.fit import Fit
+from builder.gpus.package_fit import PackageCode
 from builder.host.state import read_all_state, read_state, remove_state, short_id, write_state
 from builder.workflows.fingerprint import SUITES_REVISION, Fingerprint
 
@@ -47,8 +53,9 @@ def fingerprint_of(image_id: str) -> Fingerprint | None:
 
 
 def remember(report: Report) -> None:
-    """Keep the report of an image. That of a local environment is not kept."""
-    if not report.image_id:
+    """Keep the report of an image. That of a local environment is not kept, nor one that has only run out of time."""
+    report = report.without_fits
+    if not report.image_id or (report.unfinished and not report.failed):
         return
     gpu_failures = [check.id for check in report.failed_on_a_gpu]
     earlier = last_report(report.image_id)
@@ -73,6 +80,23 @@ def last_report(image_id: str) -> RememberedReport | None:
     # An earlier builder wrote neither key.
     gpu_failures = record.get("gpu_failures", [check.id for check in report.failed_on_a_gpu])
     return RememberedReport(report, record.get("suites", 1), gpu_failures)
+
+
+def note_package_code(lock: Lock, code: Sequence[PackageCode]) -> None:
+    write_state("gpu-code", short_id(lock.digest), json.dumps([each.model_dump() for each in code]))
+
+
+def package_code_of(lock: Lock) -> list[PackageCode] | None:
+    """Return the GPU code of the packages beside the frameworks, or None if no build of this lock has read it here."""
+    try:
+        return [PackageCode(**each) for each in json.loads(read_state("gpu-code", short_id(lock.digest)) or "")]
+    except (ValueError, TypeError):
+        return None
+
+
+def fit_as_built(lock: Lock, gpu: Capability | None, driver: str | None) -> Fit:
+    """Judge an image by its lock, and by what its checks have read of its other packages."""
+    return fit(lock, gpu, driver, package_code_of(lock))
 
 
 def forget(image_id: str) -> None:

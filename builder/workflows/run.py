@@ -52,9 +52,17 @@ def run_line(
     image = find_one(name)
     locks_of = locks_to_read if options.dry_run else locks_to_build
     lock = locks_of([image], locked, say, variant)[image]
-    if options.gpus:
-        _warn_about_gpus(lock, options.gpus, options.dry_run, say)
-    start = _as_it_is(image, lock, options.build) if options.dry_run else _made_current(image, lock, options, say)
+    warnings = _about_gpus(lock, options)
+    for warning in warnings:
+        say(warning)
+    if options.dry_run:
+        start = _as_it_is(image, lock, options.build)
+    else:
+        start = _made_current(image, lock, options, say)
+        # A build has now read the GPU code of what the spec adds.
+        for warning in _about_gpus(lock, options):
+            if warning not in warnings:
+                say(warning)
 
     launch = Launch(
         gpus=options.gpus,
@@ -75,15 +83,17 @@ def run_line(
     return start.client.run_line(start.tag, launch, command)
 
 
-def _warn_about_gpus(lock: Lock, gpus: Selection, dry_run: bool, say: Say) -> None:
+def _about_gpus(lock: Lock, options: RunOptions) -> list[str]:
+    """Return the warnings about this host's GPUs, or raise if none of them can run the image."""
+    if not options.gpus:
+        return []
     try:
-        for warning in gpu_warnings(lock, DriverInfo.of_host(), gpus):
-            say(warning)
+        return gpu_warnings(lock, DriverInfo.of_host(), options.gpus)
     except Unavailable as error:
         # The line of a dry run may be meant for another host.
-        if not dry_run:
+        if not options.dry_run:
             raise
-        say(f"On this host, {error}")
+        return [f"On this host, {error}"]
 
 
 def _as_it_is(image: ImageDefinition, lock: Lock, options: BuildOptions) -> _Start:

@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from builder.catalog.fit import fit
 from builder.catalog.glance import summary
 from builder.catalog.images import ImageDefinition, find_one
 from builder.catalog.lock import Lock
@@ -12,6 +11,7 @@ from builder.gpus.fit import Fit
 from builder.gpus.support import generations
 from builder.workflows import Say
 from builder.workflows.locks import locks_to_read
+from builder.workflows.records import fit_as_built
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,14 @@ def show(name: str, gpu: Capability | None, driver: str | None, locked: bool, sa
     image = find_one(name)
     lock = locks_to_read([image], locked, say)[image]
     capabilities = [gpu] if gpu else list(generations())
-    return Shown(entry(image, lock, gpu, driver), lock, {each: fit(lock, each, driver) for each in capabilities})
+    return Shown(
+        entry(image, lock, gpu, driver), lock, {each: fit_as_built(lock, each, driver) for each in capabilities}
+    )
 
 
 def entry(
     image: ImageDefinition, lock: Lock, gpu: Capability | None = None, driver: str | None = None
 ) -> dict[str, Any]:
     """Return the image as `list`, `show` and `add` give it in JSON."""
-    verdict = asdict(fit(lock, gpu, driver)) if gpu or driver else None
+    verdict = asdict(fit_as_built(lock, gpu, driver)) if gpu or driver else None
     return summary(image.name, lock.model_dump(mode="json")) | {"fit": verdict}

@@ -1,15 +1,13 @@
 """Judges the links that belong to an environment or an image."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
 from typing import Any
 
 from builder.catalog.report import Check, Report
 from builder.diagnose.causes import Finding, Severity, root_first
 from builder.diagnose.links.link import Link
-from builder.gpus.cards import capability_of
-from builder.gpus.fit import fit_of
-from builder.gpus.nvml import DriverInfo
+from builder.gpus.fit import Fit
+from builder.gpus.nvml import DriverInfo, Gpu
 from builder.gpus.software import Software
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.versions import release
@@ -17,24 +15,23 @@ from builder.support.versions import release
 # The loader's cache and the rehearsal only repeat what a library's own check says better.
 CHECKS_THAT_REPEAT_OTHERS = ("ldconfig", "rehearsal")
 MOST_CHECKS_AS_EVIDENCE = 5
+TO_GIVE_LONGER = "`builder test --timeout SECONDS` gives it longer"
 
 
-def capability(nvml: DriverInfo, found: Sequence[Software]) -> Link:
-    """Judge whether each framework runs on each GPU, with this driver."""
+def capability(nvml: DriverInfo, fits: Mapping[Gpu, Fit]) -> Link:
+    """Say whether the packages run on each GPU, with this driver."""
     if not nvml.gpus:
         return Link("capability", "no GPU answers", checked=False)
     findings = []
     doubts = []
-    for gpu, software in product(nvml.gpus, found):
-        fit = fit_of(software, capability_of(gpu.capability), nvml.driver)
-        framework, *_ = software.needs
-        pair = f"{FRAMEWORKS[framework].title} on the {gpu.name} ({gpu.capability})"
+    for gpu, fit in fits.items():
+        on_it = f"On the {gpu.name} ({gpu.capability})"
         if fit.cause:
             severity: Severity = "error" if fit.runs == "no" else "warning"
-            findings.append(Finding(fit.cause, severity, f"{pair}: {fit.reason}."))
+            findings.append(Finding(fit.cause, severity, f"{on_it}, {fit.reason}."))
         elif fit.runs == "unknown":
-            doubts.append(f"{pair} may run: {fit.reason}")
-        findings += [Finding("gpu-too-new", "info", f"{pair}: {caveat}.") for caveat in fit.caveats]
+            doubts.append(f"it may run on the {gpu.name} ({gpu.capability}): {fit.reason}")
+        findings += [Finding("gpu-too-new", "info", f"{on_it}, {caveat}.") for caveat in fit.caveats]
     capabilities = ", ".join(gpu.capability for gpu in nvml.gpus)
     detail = "; ".join([capabilities, *dict.fromkeys(doubts)])
     return Link("capability", detail, tuple(root_first(findings)), checked=not doubts)
@@ -53,8 +50,12 @@ def environment(name: str, report: Report) -> Link:
         first, *others = checks
         evidence = tuple(f"{check.id}: {check.detail}" for check in others[:MOST_CHECKS_AS_EVIDENCE])
         findings.append(Finding(cause, severity, first.detail, evidence=evidence))
-    frameworks = ", ".join(f"{FRAMEWORKS[key].title} {version}" for key, version in report.frameworks.items())
-    return Link("environment", f"{frameworks} in {name}: {report.tally}", tuple(root_first(findings)))
+    frameworks = [f"{FRAMEWORKS[key].title} {version}" for key, version in report.frameworks.items()]
+    packages = [f"{package} {version}" for package, version in report.packages.items()]
+    detail = f"{', '.join(frameworks or packages)} in {name}: {report.tally}"
+    if report.unfinished:
+        detail += f". {report.unfinished[0].id} ran out of time, and {TO_GIVE_LONGER}"
+    return Link("environment", detail, tuple(root_first(findings)), checked=not report.unfinished)
 
 
 def compiler(toolkit: Mapping[str, Any], found: Sequence[Software]) -> Link:

@@ -62,6 +62,10 @@ class Framework(ABC):
     """Packages that are compiled against one build of it."""
     brings: tuple[str, ...] = ()
     """Packages whose versions its own requirements decide, and which may not go with a build that is swapped in."""
+    parts: tuple[str, ...] = ()
+    """Globs for further distributions that are part of it, and are checked with it."""
+    offers: str | None = None
+    """A pattern for the libraries and the symbols by which a compiled extension is seen to link it."""
     oldest: str
     """The first release that builder makes images of."""
     for_older_code: str

@@ -29,6 +29,7 @@ class Jax(Framework):
     cpu_distributions = ("jaxlib",)
     implied_by = ("flax", "dm-haiku", "optax", "equinox")
     brings = tuple(f"jax-cuda{major}-pjrt" for major in CUDA_MAJORS)
+    parts = ("jax-cuda*-pjrt",)
     oldest = "0.4.22"
     for_older_code = "0.4"
     loaders = ("jax_cuda*_plugin/_versions*.so",)

@@ -20,3 +20,8 @@ def framework_implied(name: str) -> str | None:
         if name in framework.implied_by:
             return key
     return None
+
+
+def what_frameworks_offer() -> dict[str, str]:
+    """Return, by its key, the pattern for what an extension of each framework links."""
+    return {key: framework.offers for key, framework in FRAMEWORKS.items() if framework.offers}

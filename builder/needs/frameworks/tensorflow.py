@@ -33,6 +33,8 @@ class TensorFlow(Framework):
     cpu_distributions = ("tensorflow-cpu", "tf-nightly-cpu", "intel-tensorflow")
     other_distributions = ("tf-nightly", "tf-nightly-gpu", "nvidia-tensorflow")
     implied_by = ("keras", "tf-keras", "tensorflow-addons", "tensorflow-probability", "tf-slim", "tf-agents")
+    parts = ("tensorflow-io-gcs-filesystem", "tensorflow-base", "libtensorflow*")
+    offers = r"libtensorflow_(framework|cc)\.so|_pywrap_tensorflow_internal\.so|_ZNK?10tensorflow\d"
     oldest = "1.14"
     for_older_code = "1.15"
     loaders = ("tensorflow*/libtensorflow_framework.so*",)

@@ -29,6 +29,8 @@ class Torch(Framework):
     implied_by = ("torchvision", "torchaudio", "pytorch-lightning", "lightning", "timm", "accelerate", "fastai")
     family = ("torchvision", "torchaudio")
     brings = ("triton", "pytorch-triton", "cuda-toolkit", "cuda-bindings")
+    parts = ("libtorch", "pytorch", "pytorch-gpu")
+    offers = r"lib(torch(_cpu|_cuda|_python)?|c10(_cuda)?)\.so|_ZNK?(3c10|2at|5torch)\d|aoti_torch_"
     oldest = "1.4"
     for_older_code = "1.4"
     loaders = (LIBTORCH_CUDA, "torch/lib/libtorch.so")

@@ -1,0 +1,82 @@
+"""Whether a GPU can run the kernels in a package's fat binaries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from builder.gpus.cards import Capability, capability_of
+from builder.gpus.gpu_code import usable_among
+from builder.needs.binaries import Kernels
+from builder.probes.gpu_code import UNREAD
+
+Form = Literal["none", "unread", "ptx", "machine code"]
+WORST_FIRST: tuple[Form, ...] = ("none", "unread", "ptx", "machine code")
+# A rarer list of targets is that of a small library which was linked in, and says nothing of the package's own.
+RARE = 0.02
+# Special kernels are compiled for at most this share of the GPUs that the others are.
+NARROW = 2 / 3
+# So many of the ordinary kernels may be worse off than the verdict says. Builds leave strays, such as nvcc's default.
+STRAY = 0.1
+
+
+@dataclass(frozen=True)
+class Served:
+    """The form in which a GPU gets a package's ordinary kernels."""
+
+    form: Form
+    targets: tuple[str, ...]
+    """Those of the commonest fat binaries that have this form."""
+    strays: int
+    """How many fat binaries have no code for the GPU, although most have."""
+
+
+def served(kernels: Sequence[Kernels], gpu: Capability) -> Served | None:
+    """Return the worst form that more than a stray few of the ordinary kernels have, or None if there are none."""
+    ordinary = ordinary_kernels(kernels)
+    by_form = {form: [each for each in ordinary if _form_of(each, gpu) == form] for form in WORST_FIRST}
+    so_far = 0
+    for form, group in by_form.items():
+        so_far += _count(group)
+        if so_far > STRAY * _count(ordinary):
+            strays = 0 if form == "none" else _count(by_form["none"])
+            return Served(form, commonest_targets(group), strays)
+    return None
+
+
+def ordinary_kernels(kernels: Sequence[Kernels]) -> list[Kernels]:
+    """Leave out the special ones, such as flash attention, which a package picks only on the GPUs that they serve."""
+    common = [each for each in kernels if each.count >= RARE * _count(kernels)] or list(kernels)
+    widest = max((_gpus_of(each) for each in common), key=len, default=set())
+
+    def is_special(gpus: set[Capability]) -> bool:
+        return bool(gpus) and len(gpus) <= NARROW * len(widest) and min(gpus) > min(widest)
+
+    return [each for each in kernels if not is_special(_gpus_of(each))]
+
+
+def commonest_targets(kernels: Sequence[Kernels]) -> tuple[str, ...]:
+    if not kernels:
+        return ()
+    commonest = max(kernels, key=lambda one: _count([each for each in kernels if each.targets == one.targets]))
+    return _readable(commonest)
+
+
+def _form_of(kernels: Kernels, gpu: Capability) -> Form:
+    code = usable_among(_readable(kernels), gpu)
+    if code.machine_code:
+        return "machine code"
+    if code.ptx:
+        return "ptx"
+    return "unread" if UNREAD in kernels.targets else "none"
+
+
+def _readable(kernels: Kernels) -> tuple[str, ...]:
+    return tuple(target for target in kernels.targets if target != UNREAD)
+
+
+def _gpus_of(kernels: Kernels) -> set[Capability]:
+    return {capability_of(target) for target in _readable(kernels)}
+
+
+def _count(kernels: Sequence[Kernels]) -> int:
+    return sum(each.count for each in kernels)

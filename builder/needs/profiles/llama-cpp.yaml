@@ -1,0 +1,2 @@
+distributions: [llama-cpp-python]
+gpu_build: Install it again with CMAKE_ARGS=-DGGML_CUDA=on and nvcc on PATH.

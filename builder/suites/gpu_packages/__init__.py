@@ -1,0 +1,1 @@
+"""The GPU packages beside the frameworks: finding them, opening their libraries, and judging how that went."""
