@@ -18,7 +18,6 @@ OLDEST_FOR_OLD_COMPILERS = (7, 0)
 # sm_86, compute_120 or 8.6
 GPU_CODE = r"(?:sm|compute)_(?:1[0-2]\d|[1-9]\d)|[1-9]\d?\.\d"
 OWN_PTXAS = "Triton brings a ptxas of its own. TRITON_PTXAS_PATH=/usr/local/cuda/bin/ptxas makes it use a later one."
-EARLIER_TENSORRT = "Use an earlier TensorRT. `builder list --gpu NAME` shows the images that suit the GPU."
 
 
 @dataclass(frozen=True)
@@ -87,8 +86,9 @@ def _unknown_to_tensorrt(card: _Card, refusal: Sighting) -> Finding:
     asked = _capability_in(refusal) or card.capability
     is_old = asked is not None and asked < OLDEST_IN_CURRENT_BUILDS
     finding = _finding(asked, "This TensorRT does not support it.", refusal.lines, is_old=is_old, likely=asked is None)
-    if is_old:
-        return replace(finding, remedy=EARLIER_TENSORRT)
+    if asked and is_old:
+        earlier = f"Use an earlier TensorRT. `builder list --gpu {written(asked)}` shows the images that suit the GPU."
+        return replace(finding, remedy=earlier)
     first = first_release_for(asked, "TensorRT") if asked else None
     later = f"Use a later TensorRT. None before {first} knows this GPU." if first else "Use a later TensorRT."
     return replace(finding, remedy=later)

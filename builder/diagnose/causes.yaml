@@ -115,7 +115,7 @@ container-toolkit-too-old:
   fix: Update Docker Desktop to 4.31 or later. With Docker Engine, update the NVIDIA Container Toolkit to 1.14.4 or later.
   avoid: Another image or PyTorch changes nothing. Going back to an earlier driver works, but is not needed.
 container-devices-refused:
-  title: the NVIDIA Container Toolkit cannot add the GPUs to the container's cgroup
+  title: the container cannot be given access to the GPUs' device files
   fix: >-
     With rootless Docker or inside LXC, run `sudo nvidia-ctk config --set nvidia-container-cli.no-cgroups --in-place`.
     Otherwise update the toolkit, or hand the GPUs over through CDI, with `--device nvidia.com/gpu=all`.
@@ -341,7 +341,6 @@ host-memory-exhausted:
     Give the machine, the container or WSL more memory or swap, or do less at once. For a build, lower MAX_JOBS: each job of
     nvcc can take 5 GB or more.
   avoid: This is not the GPU's memory, so a larger GPU does not help.
-  lacking: true
 wheel-build-failed:
   title: a Python package that has no wheel could not be built
   fix: Use a Python for which it has a wheel, or install what its build needs.
@@ -384,4 +383,4 @@ docker-missing:
 none:
   title: harmless messages
   fix: Nothing needs doing, though some are logged as errors. Check that the framework lists the GPU.
-  avoid: Do not downgrade or write to sysfs for them. cuDNN is not turned off.
+  avoid: Do not downgrade, reinstall or write to sysfs for them. None of them means that cuDNN or the GPU is turned off.

@@ -5,7 +5,7 @@
 names:
   flash-attn: '(?<!vllm_)flash_attn'
   vLLM: 'vllm|_moe_c\b'
-  sgl-kernel: 'sgl_kernel|common_ops\.'
+  sgl-kernel: 'sgl_kernel|common_ops'
   sageattention: 'sageattention|_qattn_sm|importing_fused:'
   xformers: xformers
   torchvision: torchvision

@@ -27,6 +27,7 @@ RETRIED = r"retrying|.: Some index files"
 SIGN_OF_A_FAILED_BUILD = "this build step failed"
 # In a rule's `unless`, it stands for every cause but the rule's own, and those of rules that give way likewise.
 ANY_OTHER_CAUSE = "any-other"
+NOT_THE_CAUSE = "These lines need nothing, and do not explain the traceback in this log. Read its last line."
 ADVISERS = companions.ADVISERS | comparisons.ADVISERS | system_libraries.ADVISERS
 
 
@@ -37,7 +38,10 @@ def explain(log: BinaryIO) -> list[Finding]:
     matched = _findings_of_rules(seen)
     firm = reasoned + [finding for name, finding in matched.items() if ANY_OTHER_CAUSE not in rules()[name].unless]
     kept = [finding for name, finding in matched.items() if not _is_overruled(rules()[name], seen, firm)]
-    return [_fit_to_show(finding) for finding in root_first(reasoned + kept)]
+    findings = root_first(reasoned + kept)
+    if "traceback" in seen and [finding.cause for finding in findings] == ["none"]:
+        findings = [replace(findings[0], remedy=findings[0].remedy or NOT_THE_CAUSE)]
+    return [_fit_to_show(finding) for finding in findings]
 
 
 def explain_text(text: str) -> list[Finding]:

@@ -41,7 +41,8 @@ SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s+(?=\d)")
 MATTERS = re.compile(
     r"cud|cub|cui|libcu|nvi|nvc|nvm|nvr|gpu|err|fail|warn|not |no |n't|unable|sm_|ptx|tensor|torch|jax|onnx|num[ap]"
     r"|driver|manifest|package|depend|memory|mismatch|pyi|_mei|e: "
-    r"|symbol|cannot|unsupported|only|killed|glibc|built|ignor|fatal|alloc|cache|deprecat|capab"
+    r"|symbol|cannot|unsupported|only|killed|glibc|built|ignor|fatal|alloc|cache|deprecat|capab|version|compil"
+    r"|triton|nccl|extern|sha1|debian|distutils|fallen|python\.h|flash|kernel"
 )
 WITHOUT_HEX_DIGITS = str.maketrans("", "", "0123456789abcdef")
 

@@ -3,7 +3,7 @@
 A pattern is a regular expression in lower case. Spaces and quotes count neither in it nor in the log, so that wrapping
 makes no difference; ~ stands for up to 80 characters, and <name> for a version that `say` can use.
 {nvidia} stands for the name, up to its first dot, of a library in probes/nvidia_libraries.py.
-A pattern is fastest where it begins with plain text.
+A pattern is fastest where it begins with plain text. Bound every repeat of letters: with no spaces, a log is one word.
 """
 
 import re
@@ -99,7 +99,7 @@ def sightings(log: Iterable[Passage]) -> Seen:
         for name, rule in rules().items():
             kept = seen.get(name, [])
             for pattern in rule.patterns:
-                _add_sightings(kept, _compiled(pattern), passage)
+                _add_sightings(kept, compiled(pattern), passage)
             if kept:
                 seen[name] = kept
     return seen
@@ -120,7 +120,7 @@ def _add_sightings(kept: list[Sighting], pattern: re.Pattern[str], passage: Pass
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
     """Turn a rule's pattern into a regular expression for the text of a Passage."""
     pattern = re.sub(PLACEHOLDER, _named_group, pattern)
     pattern = pattern.replace("{nvidia}", NVIDIA_LIBRARY)

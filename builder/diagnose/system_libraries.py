@@ -8,16 +8,19 @@ PACKAGES_OF_OPENCV = ("libgl1", "libglib2.0-0", "libsm6", "libxcb1", "libxext6",
 
 
 def apt_package(values: Values) -> Advice | None:
-    package = table_beside(__file__).get(values["stem"])
-    if not package:
+    packages = table_beside(__file__)
+    spellings = {name.lower(): name for name in packages}
+    library = spellings.get(values["stem"])
+    if not library:
         return None
-    said = f"A library of the system cannot be loaded. apt has it in {package}."
+    package = packages[library]
+    said = f"{library} cannot be loaded. It belongs to the system, and no wheel brings it."
     if package not in PACKAGES_OF_OPENCV:
         return Advice(said, f"Run `apt-get update && apt-get install -y {package}`.")
     # With libGL in place, the next import would fail for glib.
-    packages = " ".join(dict.fromkeys([package, "libgl1", "libglib2.0-0"]))
+    together = " ".join(dict.fromkeys([package, "libgl1", "libglib2.0-0"]))
     fix = (
-        f"Run `apt-get update && apt-get install -y {packages}`. "
+        f"Run `apt-get update && apt-get install -y {together}`. "
         "If OpenCV wants it, you can instead replace opencv-python with opencv-python-headless."
     )
     return Advice(said, fix)

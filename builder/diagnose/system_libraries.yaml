@@ -1,18 +1,18 @@
-# The package of Debian and Ubuntu that has a library, by the library's name up to ".so", in lower case.
+# The package of Debian and Ubuntu that has a library, by the library's name up to ".so".
 # Only those that wheels for GPU work are known to need. builder does not blame any other.
-libgl: libgl1
-libglx: libglx0
-libglu: libglu1-mesa
-libegl: libegl1
-libopengl: libopengl0
+libGL: libgl1
+libGLX: libglx0
+libGLU: libglu1-mesa
+libEGL: libegl1
+libOpenGL: libopengl0
 libglib-2.0: libglib2.0-0
 libgthread-2.0: libglib2.0-0
-libsm: libsm6
-libice: libice6
-libx11: libx11-6
+libSM: libsm6
+libICE: libice6
+libX11: libx11-6
 libxcb: libxcb1
-libxext: libxext6
-libxrender: libxrender1
+libXext: libxext6
+libXrender: libxrender1
 libgomp: libgomp1
 libnuma: libnuma1
 libibverbs: libibverbs1

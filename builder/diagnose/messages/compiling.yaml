@@ -22,6 +22,11 @@ toolkit-version:
   patterns:
     - 'version of cuda that does not match the version used to compile'
     - 'mismatches the version that was used to compile'
+headers-of-another-cuda:
+  cause: toolkit-version-mismatch
+  say: nvcc and the CUDA headers that it reads are of different releases.
+  fix: Set CUDA_HOME to one whole toolkit. With pip's, install nvidia-cuda-nvcc and nvidia-cuda-runtime of one version.
+  patterns: ['cuda compiler and (?:cuda )?toolkit headers are incompatible']
 toolkit-minor:
   cause: toolkit-version-mismatch
   severity: warning
@@ -118,7 +123,7 @@ no-python-headers:
   cause: python-headers-missing
   patterns:
     - 'python\.h:? no such file'
-    - 'python\.h (?:file )?not f'
+    - 'python\.h (?:file )?not found'
     - 'failed to find python libs|cannot open (?:input )?file python3\d{1,2}\.lib'
 no-compiler:
   cause: compiler-missing
@@ -131,6 +136,11 @@ no-visual-studio:
   say: Microsoft's C++ compiler, cl.exe, is not on PATH.
   fix: Install Visual Studio's Build Tools with "Desktop development with C++", and work in its x64 Native Tools prompt.
   patterns: ['compiler: cl is not found', 'cannot find compiler cl\.exe in path', 'microsoft visual c\+\+ 14\.\d or greater is required']
+no-ninja:
+  cause: compiler-missing
+  say: ninja, with which extensions are compiled, is not on PATH.
+  fix: Run `pip install ninja`, and activate the environment so that its bin folder is on PATH.
+  patterns: ['ninja is required to load c\+\+ extensions', 'no such file or directory: ninja(?!:)']
 helper-of-triton:
   cause: python-headers-missing
   likely: true

@@ -10,6 +10,13 @@ stale-device:
   patterns:
     - 'failed to stat cdi host device'
     - '(?:crun:|runc create failed:).{0,200}?stat~(?:/nvidia/[\d.]{6,12}/|/wsl/drivers/|nvidia\w{0,20}\.json).{0,100}?no such file'
+stale-socket:
+  cause: cdi-spec-stale
+  say: The container engine is told to mount the socket of nvidia-persistenced, which is not running.
+  fix: >-
+    Run `sudo systemctl start nvidia-persistenced`, or `sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml` to
+    leave the socket out.
+  patterns: ['nvidia-persistenced/socket:? no such file']
 no-toolkit:
   cause: container-toolkit-missing
   say: The container engine cannot hand a GPU to a container without the NVIDIA Container Toolkit.
@@ -19,7 +26,7 @@ no-toolkit:
     - 'unknown (?:or invalid )?runtime (?:name|specified):? nvidia'
     - 'unresolvable cdi devices|stat nvidia\.com/gpu='
     - 'failed to discover gpu vendor from cdi'
-    - 'nvidia-container-(?:runtime|toolkit|cli)[\w-]*\\*:? (?:executable file not found|no such file)'
+    - 'nvidia-container-(?:runtime|toolkit|cli)[\w-]{0,80}\\*:? (?:executable file not found|no such file)'
     - 'no runtime for nvidia is configured|runtimehandler nvidia not supported|runtime nvidia not found'
     - 'no known gpu vendor found'
 old-toolkit-on-wsl:
@@ -37,9 +44,21 @@ cdi-spec-too-new:
 cgroup-refuses:
   cause: container-devices-refused
   patterns: ['failed to add device rules', 'bpf_prog_query\(bpf_cgroup_device\) failed', 'cgroup subsystem devices not found']
+devices-forbidden:
+  cause: container-devices-refused
+  likely: true
+  fix: >-
+    Under SELinux, start the container with `--security-opt label=disable`. Otherwise add its user to the group that owns
+    /dev/nvidia*, with `--group-add`.
+  patterns: ['failed to initialize nvml: insufficient permissions']
+absent-device:
+  cause: gpu-hidden
+  say: The container asks for a GPU that this machine does not have.
+  fix: In `--gpus` or NVIDIA_VISIBLE_DEVICES, name only GPUs that `nvidia-smi -L` lists.
+  patterns: ['nvidia-container-cli: device error:~unknown device']
 driver-in-image:
   cause: driver-in-image
-  patterns: ['mount error: file creation failed:.{0,300}?(?:libnvidia-|libcuda|libdxcore|nvidia-smi)[\w.-]*: file exists']
+  patterns: ['mount error: file creation failed:.{0,300}?(?:libnvidia-|libcuda|libdxcore|nvidia-smi)[\w.-]{0,80}: file exists']
 nvml-lost:
   cause: gpu-access-lost
   likely: true

@@ -28,7 +28,7 @@ flash-attn-for-xformers:
   cause: python-dependency-drift
   say: This xformers takes flash-attn {oldest} to {newest}, and {found} is installed.
   fix: Install `flash-attn=={newest}`, or a later xformers together with its PyTorch.
-  patterns: ['requires flash-attention version >=<oldest>,<=<newest>~but got <found>']
+  patterns: ['requires flash-attention version >?=<oldest>,<=<newest>~but got <found>']
 torchaudio-backends:
   cause: python-dependency-drift
   say: torchaudio 2.9 removed the audio backends that this code uses.
@@ -73,7 +73,7 @@ other-drift:
   say: NumPy or protobuf is of another version than a module was built for.
   patterns:
     - 'numpy\._?core\.(?:multiarray|umath|_multiarray_umath) failed to import|runtimeerror: numpy is not available'
-    - 'cannot import name \w+ from google\.protobuf|protobuf gencode/runtime versions|messagefactory object has no attribute getprototype'
+    - 'cannot import name \w{1,80} from google\.protobuf|protobuf gencode/runtime versions|messagefactory object has no attribute getprototype'
     - 'cannot convert a symbolic tensor~to a numpy array'
 several-cupys:
   cause: package-conflict

@@ -13,7 +13,7 @@ driver-mismatch:
     - 'driver/library version mismatch|nvml_?error_?lib_?rm_?version_?mismatch|rm has detected an nvml/rm version mismatch'
     - 'forward compatibility was attempted|compat_?not_?supported_?on_?device'
     - 'unsupported display driver / cuda driver combination|system_?driver_?mismatch'
-    - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]*80[34](?!\d)'
+    - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]{0,80}80[34](?!\d)'
 image-needs-cuda:
   cause: driver-too-old
   say: The image needs a driver for CUDA {wanted}, and the host's is older.
@@ -48,6 +48,12 @@ driver-insufficient:
   patterns:
     - 'driver version is insufficient|cuda_?error_?insufficient_?driver|insufficient cuda driver'
     - 'cuda initialization failure with error:? 35(?!\d)'
+driver-older-than-kernel:
+  cause: driver-too-old
+  likely: true
+  say: The driver cannot load a kernel, as when a later CUDA major has compiled it.
+  unless: [any-other]
+  patterns: ['device kernel image is invalid']
 driver-older-than-ptxas:
   cause: driver-too-old
   severity: warning
@@ -62,7 +68,7 @@ no-fabric-manager:
   patterns:
     - 'system not yet initialized|cuda_?error_?system_?not_?ready'
     - 'fabric manager nvidia gpu driver interface version~dont match'
-    - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]*802(?!\d)'
+    - '(?:cuda|cuinit|cudagetdevicecount)~error[ :=(]{0,80}802(?!\d)'
 unknown-error-at-start:
   cause: driver-stuck
   likely: true
@@ -70,7 +76,7 @@ unknown-error-at-start:
   patterns:
     - 'cuda unknown error - this may be due to'
     - 'failed to initialize cuda: unknown error|cuda driver library init failure: 999|cuda failed with error unknown error'
-    - '(?:cuinit|cudagetdevicecount)~(?:cuda_?error_?unknown|(?:error|returned)[ :=(]*999(?!\d))'
+    - '(?:cuinit|cudagetdevicecount)~(?:cuda_?error_?unknown|(?:error|returned)[ :=(]{0,80}999(?!\d))'
 proprietary-module:
   cause: open-kernel-module-needed
   patterns: ['requires use of (?:the )?nvidia open kernel modules']
@@ -90,6 +96,11 @@ gpu-does-not-start:
 gpu-taken:
   cause: gpu-busy
   patterns: ['(?:is/are|are) busy or unavailable', 'cuda_?error_?devices?_?unavailable']
+unsigned-module:
+  cause: driver-missing
+  say: Secure Boot refuses the driver's kernel module.
+  fix: Install your distribution's signed modules, or enrol the key of DKMS with `mokutil --import`, and reboot.
+  patterns: ['could not insert nvidia~key was rejected by service']
 no-driver:
   cause: driver-missing
   patterns:
@@ -101,6 +112,7 @@ no-driver:
     - 'nvml~driver not loaded|nvml shared library not found|nvmlerror_(?:librarynotfound|drivernotloaded)'
     - 'unable to find libcuda\.so|cuda driver library cannot be found'
     - 'wsl environment detected but no adapters were found'
+    - 'gpu access blocked by the operating system'
     - 'libcuda\.so[\d.]{0,12}: file too short'
 no-driver-for-triton:
   cause: driver-missing
@@ -112,6 +124,11 @@ no-platform:
   say: vLLM or Triton finds no GPU, as in a container that was given none.
   unless: [any-other]
   patterns: ['failed to infer device type', 'runtimeerror: 0 active drivers', 'unsloth (?:currently only works on nvidia|cannot find any torch accelerator)']
+driver-does-not-start:
+  cause: driver-missing
+  likely: true
+  unless: [any-other]
+  patterns: ['cuda driver initialization failed, you might not have a cuda gpu']
 no-nvidia-smi:
   cause: driver-missing
   likely: true

@@ -3,7 +3,7 @@
 installed-torch:
   patterns:
     - 'torch version:? \(?<torch>'
-    - '(?:py)?torch: <torch>'
+    - 'torch: <torch>'
 image-extension-only:
   patterns: ['failed to load image python extension']
 companion-cudas:
@@ -22,9 +22,9 @@ companion-symbol:
   cause: extension-abi-mismatch
   advice: companion-of-file
   using: [installed-torch]
-  unless: [image-extension-only]
-  patterns: &symbol_of_torch
-    - ': undefined symbol:? (?:_z[a-z]{0,4}(?:2at|3c10|4c10d|5torch|6caffe2|8pybind11\w{0,30}?2at)|c10::|at::|torch::)'
+  patterns:
+    # torchvision only warns of its image.so.
+    - ': undefined(?<!image\.so:undefined) symbol:? (?:_z[a-z]{0,4}(?:2at|3c10|4c10d|5torch|6caffe2|8pybind11\w{0,30}?2at)|c10::|at::|torch::)'
     - ': undefined symbol:? (?:aoti_torch_|torch_[a-z]|thpvariable)'
     - '\): symbol not found(?::| in flat namespace) __z[a-z]{0,4}(?:2at|3c10|5torch)'
 companion-operator:
@@ -68,7 +68,7 @@ companion-that-does-not-load:
   unless: [any-other]
   patterns:
     - 'could not load lib(?P<package>torchcodec)\.'
-    - '\[?(?P<package>sgl_kernel)\]? critical: could not load any common_ops'
+    - 'could not load any (?P<package>common_ops) library'
     - '(?P<package>xformers) (?:wasnt build with cuda support|cant load c\+\+/cuda extensions)'
     - 'could not load this library:.{0,200}?(?P<package>torch(?:audio|vision|text))'
     - 'winerror 127.{0,300}?(?P<package>torch(?:audio|vision|text))'
@@ -79,6 +79,13 @@ companion-module:
   advice: companion-of-module
   using: [installed-torch]
   patterns: ['dll load failed while importing (?P<module>\w{1,40})']
+operators-of-vllm:
+  cause: extension-abi-mismatch
+  likely: true
+  say: vLLM's compiled operators are not loaded, as when it was built for another PyTorch.
+  fix: Install vllm into a new environment and let it choose torch. Do not run it from inside a checkout of its source.
+  unless: [any-other]
+  patterns: ['_opnamespace (?:_c|_moe_c|_c_cache_ops) object has no attribute', 'modulenotfounderror: no module named vllm\._c']
 library-of-another-torch:
   cause: extension-abi-mismatch
   likely: true
@@ -92,10 +99,9 @@ xformers-versions-beside-an-error:
 image-extension:
   cause: extension-abi-mismatch
   severity: warning
-  given: [image-extension-only]
   say: torchvision was built for another PyTorch, so torchvision.io cannot read images.
   fix: Uninstall torch and torchvision, then install both in one command from one index.
-  patterns: *symbol_of_torch
+  patterns: ['torchvision/image\.so: undefined symbol']
 companion-left-behind:
   cause: extension-abi-mismatch
   severity: warning

@@ -5,13 +5,14 @@ torch: {patterns: [torch]}
 jax: {patterns: ['jaxlib', 'jax\._src', '/jax/']}
 onnxruntime: {patterns: [onnxruntime]}
 triton: {patterns: [triton]}
+traceback: {patterns: ['traceback \(most recent call last\)']}
 llama-cpp: {patterns: [ggml, 'llama_model_load']}
-macos: {patterns: ['/users/[\w.-]+/(?:\.pyenv|library|miniconda|anaconda|opt|miniforge)', '/opt/homebrew/', '\.dylib', '/library/frameworks/']}
+macos: {patterns: ['/users/[\w.-]{1,80}/(?:\.pyenv|library|miniconda|anaconda|opt|miniforge)', '/opt/homebrew/', '\.dylib', '/library/frameworks/']}
 bundle:
-  patterns: ['pyinstaller', 'pyimod\d', '[\\/]_mei\w{4,}', 'failed to execute script', '[\\/]dist[\\/][\w.-]+[\\/]_internal']
+  patterns: ['pyinstaller', 'pyimod\d', '[\\/]_mei\w{4,}', 'failed to execute script', '[\\/]dist[\\/][\w.-]{1,80}[\\/]_internal']
 gpu-works:
   patterns:
-    - 'created (?:tensorflow )?device \(?[/\w:]*gpu:\d'
+    - 'created (?:tensorflow )?device \(?[/\w:]{0,80}gpu:\d'
     - 'num gpus(?: available)?:? [1-9]'
     - 'physicaldevice\(name=/physical_device:gpu'
     - 'adding visible gpu devices: \d'
@@ -25,7 +26,7 @@ package-build:
 unloaded:
   patterns:
     - '<library>:? cannot open shared object'
-    - '(?:could not|couldnt|cannot|unable to|failed to|error) (?:load|open|locate|find|dlopen|loading|opening)(?: the)?(?: dynamic| cuda| shared| dynlib/dll)?(?: library| module| libraries)?:? (?:any of \{)?(?:[\w:.-]*[\\/][\w\\/.()-]*?)?<library>(?![\w.,]*(?:[;.]?(?:dl)?error:|with error:) (?!(?P=library))(?:lib|/))'
+    - '(?:could not|couldnt|cannot|unable to|failed to|error) (?:load|open|locate|find|dlopen|loading|opening)(?: the)?(?: dynamic| cuda| shared| dynlib/dll)?(?: library| module| libraries)?:? (?:any of \{)?(?:[\w:.-]{0,250}[\\/][\w\\/.()-]{0,250}?)?<library>(?![\w.,]{0,250}(?:[;.]?(?:dl)?error:|with error:) (?!(?P=library))(?:lib|/))'
     - '<library>(?:\[0-9\]|\.\*|\.\*\[0-9\])?,? (?:is |was )?(?:not found|missing|could not be (?:found|loaded)|cannot be (?:found|loaded))'
     - '<library> => not found'
     - 'depends on <library>'
@@ -34,7 +35,7 @@ unloaded:
     - 'failure finding <library>'
 uses-tensorrt:
   patterns:
-    - '(?:getinferlib|createinfer|getpluginregistry|initlibnvinfer)\w* symbol not found'
+    - '(?:getinferlib|createinfer|getpluginregistry|initlibnvinfer)\w{0,80} symbol not found'
     - '(?:importerror|oserror|filenotfounderror|runtimeerror):~(?:nvinfer|nvonnxparser|nvparsers)'
     - 'while loading shared libraries: (?=libnv){nvidia}\.'
     - 'providers_tensorrt|tensorrtexecutionprovider|trt_convert'

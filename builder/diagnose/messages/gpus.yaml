@@ -24,7 +24,7 @@ no-code:
     - 'the ccs this version of pytorch was built for'
     - 'named symbol not found at line \d+ in file~ops\.cu'
     - 'has no device code compatible with cuda arch'
-    - 'cudnn_status_arch_mismatch|cublas_status_arch_mismatch'
+    - 'cudnn_status_(?:not_supported_)?arch_mismatch|cublas_status_arch_mismatch'
     - '(?:cuda error|failed|error \(\d+\)):? invalid device function'
 # A suffix is not told from the next line's first letter, except for the targets that can have one.
 refused-target:
@@ -46,7 +46,7 @@ unknown-architecture:
     - 'sm_<sm>a? is not a recognized processor'
     - 'nvrtc: error: invalid value for --gpu-architecture'
     - 'ptxas too old'
-    - 'ptx version [\d.]+ does not support target sm_<sm>'
+    - 'ptx version [\d.]{1,80} does not support target sm_<sm>'
 compiles-ptx:
   patterns: ['was not built with cuda kernel binaries compatible']
 flash-attention-needs-ampere:
@@ -71,6 +71,11 @@ hopper-kernel-elsewhere:
   say: A FlashAttention 3 kernel, which is for Hopper alone, was started on another GPU, as xformers does on an RTX 50.
   fix: Install a later xformers with its PyTorch, or uninstall it, or choose another attention backend.
   patterns: ['hopper[\\/]flash_fwd_launch_template\.h:\d+\): (?:invalid argument|no kernel image)']
+container-below-card:
+  cause: gpu-too-new
+  say: NVIDIA's container is older than the GPU.
+  fix: Use a later tag of it.
+  patterns: ['gpu, which is not yet supported in this version of the container']
 toolkit-below-card:
   cause: gpu-too-new
   say: Kernels for this GPU need CUDA {wanted} or later, and the toolkit or PyTorch is of an older one.
@@ -189,5 +194,5 @@ other-without-cuda:
   unless: [bitsandbytes-setup]
   patterns:
     - '(?:not compiled with|compiled without|not built with) (?:gpu|cuda) support'
-    - 'could not run (?:torchvision|aten)::[\w.]+ with arguments from the cuda backend'
+    - 'could not run (?:torchvision|aten)::[\w.]{1,80} with arguments from the cuda backend'
     - 'tensorflow binary was not built with cuda|cuda execution provider is not enabled in this build'

@@ -12,10 +12,17 @@ architectures-of-this-gpu:
   say: This warning is harmless. PyTorch compiles for the GPUs that it sees.
   fix: Nothing needs doing. Setting TORCH_CUDA_ARCH_LIST to your GPU's capability quiets it.
   patterns: ['torch_cuda_arch_list is not set']
+unused-tensorrt:
+  cause: none
+  severity: info
+  say: TensorFlow looks for TensorRT at every import. This is harmless unless you use TF-TRT.
+  unless: [uses-tensorrt]
+  patterns: ['could not find tensorrt', 'cannot dlopen some tensorrt libraries']
 triton-is-optional:
   cause: none
   severity: info
   say: This warning is harmless. The program runs without Triton's optional kernels.
+  fix: Nothing needs doing, though a traceback may follow it.
   patterns: ['a matching triton is not available', 'triton not found; flop counting', 'no module named triton_kernels']
 slower-way:
   cause: none
@@ -38,7 +45,7 @@ optional-part:
     - 'gpu device discovery failed|failed to detect devices under /sys/class/drm'
     - 'async_io requires the dev libaio|cannot find -l(?:aio|cufile)|libcufile\.so: undefined reference'
     - 'specify the cutlass repo directory|sparse_attn requires a torch version'
-    - 'failed to load image python extension'
+    - 'failed to load image python extension|using untested triton version|we could not find ninja\.{1,2} falling back'
 noise:
   cause: none
   severity: info
@@ -46,11 +53,11 @@ noise:
   patterns:
     - 'numa node read from sysfs|could not (?:identify|open file to read) numa node|built (?:with|without) numa support'
     - 'onednn custom operations are on|tensorflow binary is optimized|your cpu supports instructions|wasnt compiled to use'
-    - 'unable to register cu\w+ factory|computation placer already registered'
+    - 'unable to register cu\w{1,80} factory|computation placer already registered'
     - 'some nodes were not assigned to the preferred execution providers|memcpy nodes are added to the graph'
     - 'all log messages before absl::initializelog|not creating xla devices|none of the mlir optimization passes'
     - 'tensorfloat-32 will be used|is not a recognized feature for this target|this is not a failure, but'
-    - 'delay kernel timed out|registers are spilled to local memory'
+    - 'delay kernel timed out|skipping the delay kernel|registers are spilled to local memory'
     - 'trying algorithm~is taking a while|omitted potentially buggy algorithm|rendezvous is aborting with status: out_of_range'
     - 'pthread_setaffinity_np failed|onnx model has been generated with int64 weights|logger passed into createinfer'
     - 'pynvml package is deprecated|pkg_resources is deprecated as an api|module is deprecated and will be removed'

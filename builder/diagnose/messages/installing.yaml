@@ -17,16 +17,16 @@ deleted-tag:
   patterns:
     - 'nvidia/cuda(?:gl)?:<tag>:? not found'
     - 'nvidia/cuda(?:gl)?:<tag>:?~(?:manifest unknown|no such manifest)'
-    - 'reading manifest <tag> in [\w./]*nvidia/cuda'
-    - 'no such manifest: [\w./]*nvidia/cuda:<tag>'
-    - 'tag <tag> not found in repository [\w./]*nvidia/cuda'
+    - 'reading manifest <tag> in [\w./]{0,80}nvidia/cuda'
+    - 'no such manifest: [\w./]{0,80}nvidia/cuda:<tag>'
+    - 'tag <tag> not found in repository [\w./]{0,80}nvidia/cuda'
 deleted-image:
   cause: base-image-deleted
   patterns:
     - 'manifest unknown'
     - 'manifest for~not found'
     - 'failed to resolve source metadata for.{0,200}?: not found'
-    - 'nvidia/cuda@sha256:\w+: not found'
+    - 'nvidia/cuda@sha256:\w{1,80}: not found'
     - 'is not in its registry, which deletes old tags'
 key-with-sha1:
   cause: apt-key-too-weak
@@ -77,7 +77,7 @@ not-fetched:
 apt-version:
   cause: apt-version-not-found
   say: apt finds no version {version} of {package}.
-  patterns: ['version (?P<version>\d[\w.+\x7e*:-]*?) for (?P<package>[\w.+-]+?) was not found']
+  patterns: ['version (?P<version>\d[\w.+\x7e*:-]{0,80}?) for (?P<package>[\w.+-]{1,80}?) was not found']
 old-libgl-package:
   cause: apt-version-not-found
   say: libgl1-mesa-glx is gone from Debian 13 and Ubuntu 24.04.
@@ -87,16 +87,16 @@ apt-package:
   cause: apt-version-not-found
   say: apt finds no package {package}.
   patterns:
-    - 'unable to locate package (?P<package>[\w.+-]+?)(?=e:|the command|error|-{4}|[^\w.+-]|$)'
-    - 'e: package (?P<package>[\w.+-]+?) has no installation candidate'
+    - 'unable to locate package (?P<package>[\w.+-]{1,80}?)(?=e:|the command|error|-{4}|[^\w.+-]|$)'
+    - 'e: package (?P<package>[\w.+-]{1,80}?) has no installation candidate'
 apt-held:
   cause: apt-dependency-conflict
   say: apt would have to change {package}, which the base image holds.
-  patterns: ['held packages will be changed: (?P<package>[a-z-]+\d*).{0,2000}?held packages were changed']
+  patterns: ['held packages will be changed: (?P<package>[a-z-]{1,80}\d*).{0,2000}?held packages were changed']
 apt-unmet:
   cause: apt-dependency-conflict
   say: "{package} needs exactly version {version} of {other}, and apt has chosen another."
-  patterns: ['(?P<package>(?:libnv|libcu|libnccl|cuda|tensorrt)[\w.+-]*) : depends: (?P<other>[\w.+-]+) \(= (?P<version>[\w.+\x7e:-]+)\) but']
+  patterns: ['(?P<package>(?:libnv|libcu|libnccl|cuda|tensorrt)[\w.+-]{0,80}) : depends: (?P<other>[\w.+-]{1,80}) \(= (?P<version>[\w.+\x7e:-]{1,80})\) but']
 apt-conflict:
   cause: apt-dependency-conflict
   patterns:
@@ -123,7 +123,7 @@ set-up-imports:
   fix: >-
     Install {module} first, then the package with `pip install --no-build-isolation`. In a uv project, name {module} for the
     package under [tool.uv.extra-build-dependencies].
-  patterns: ['no module named (?P<module>torch|setuptools|packaging|wheel|psutil|numpy|cython|ninja|pybind11)(?![._]|vision|audio)']
+  patterns: ['error: no module named (?P<module>torch|setuptools|packaging|wheel|psutil|numpy|cython|ninja|pybind11)(?![._]|vision|audio)']
 wheel-build:
   cause: wheel-build-failed
   given: [failed-build]
@@ -145,7 +145,7 @@ wheel-for-another-platform:
 wheel-not-found:
   cause: wheel-not-found
   unless: [no-triton-wheel]
-  patterns: ['no matching distribution found', 'no solution found when resolving']
+  patterns: ['no matching distribution found', 'could not find a version that satisfies', 'no solution found when resolving']
 conflicting-pins:
   cause: requirements-conflict
   patterns: ['resolutionimpossible', 'these package versions have conflicting dependencies']

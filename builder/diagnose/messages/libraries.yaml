@@ -3,13 +3,13 @@
 old-nvjitlink:
   cause: mixed-cuda-libraries
   say: A library needs nvJitLink {major}.{minor} or later, and an older libnvJitLink is loaded first.
-  patterns: ['symbol:? __nvjitlink[a-z]+_(?P<major>\d+)_(?P<minor>\d+)']
+  patterns: ['symbol:? __nvjitlink[a-z]{1,80}_(?P<major>\d+)_(?P<minor>\d+)']
 mixed-versions:
   cause: mixed-cuda-libraries
   say: "{first} and {second} are of different releases."
   patterns:
-    - '(?P<first>lib(?:cu|nv|torch)[\w-]+\.so[\d.]*): (?:undefined )?symbol.{0,300}?version (?P<second>{nvidia}\.so[\d.]*\d)'
-    - '(?P<second>{nvidia}\.so[\d.]*): version lib[\w.]+ not found \(required by.{0,200}?(?P<first>lib[\w-]+\.so[\d.]*)\)'
+    - '(?P<first>lib(?:cu|nv|torch)[\w-]{1,80}\.so[\d.]{0,80}): (?:undefined )?symbol.{0,300}?version (?P<second>{nvidia}\.so[\d.]{0,80}\d)'
+    - '(?P<second>{nvidia}\.so[\d.]{0,80}): version lib[\w.]{1,80} not found \(required by.{0,200}?(?P<first>lib[\w-]{1,80}\.so[\d.]{0,80})\)'
 old-nccl:
   cause: mixed-cuda-libraries
   say: The NCCL that is loaded is older than the one that the framework was built with.
@@ -21,20 +21,25 @@ mixed-symbol:
   cause: mixed-cuda-libraries
   patterns:
     - 'undefined (?:symbol:|reference to) (?:nccl|nvshmem|nvrtc|cublas|cudnn|cusparse|cusolver|cupti|cuda[a-z])'
-    - 'lib(?:cublas|cudnn|cusparse|cusolver|cufft)[\w.]*: undefined symbol'
+    - 'lib(?:cublas|cudnn|cusparse|cusolver|cufft)[\w.]{0,80}: undefined symbol'
     - 'not defined in file {nvidia}\.'
-    - 'winerror 127~error loading.{0,200}?(?:cublas|cudnn|cusparse|cusolver)\w*\.dll'
+    - 'winerror 127~error loading.{0,200}?(?:cublas|cudnn|cusparse|cusolver)\w{0,80}\.dll'
     - 'cudnn_status_sublibrary_version_mismatch'
 damaged:
   cause: library-damaged
-  patterns: ['(?!libcuda\.|libnvidia){nvidia}\.[\w.-]+: (?:file too short|invalid elf header)']
+  patterns: ['(?!libcuda\.|libnvidia){nvidia}\.[\w.-]{1,80}: (?:file too short|invalid elf header)']
+cudnn-below-minimum:
+  cause: cudnn-version-mismatch
+  say: cuDNN {loaded} is loaded, but JAX needs at least {compiled}.
+  advice: cudnn
+  patterns: ['outdated cudnn installation found\.~minimum supported: <compiled> installed version: <loaded>']
 cudnn-versions:
   cause: cudnn-version-mismatch
   say: cuDNN {loaded} is loaded, but the framework was compiled against {compiled}.
   advice: cudnn
   patterns:
     - 'loaded runtime cudnn library: <loaded>~compiled with:? <compiled>'
-    - 'compiled against \((?P<compiled>[\d,]+)\) but found runtime version \((?P<loaded>[\d,]+)\)'
+    - 'compiled against \((?P<compiled>[\d,]{1,80})\) but found runtime version \((?P<loaded>[\d,]{1,80})\)'
     - 'compiled against <compiled> but linked against <loaded>'
     - 'found cudnn version <loaded>, but jax was built against version <compiled>'
     - 'outdated cudnn installation found\. version jax was built against: <compiled>.{0,60}?installed version: <loaded>'
@@ -52,12 +57,19 @@ cuda-older-than-jax:
   cause: cuda-library-missing
   say: The CUDA libraries that JAX finds are older than those that it was built against.
   fix: Run `pip install -U 'jax[cuda12]'`, and take the system's CUDA off LD_LIBRARY_PATH.
-  patterns: ['found cu(?!dnn)\w+ version \d+, but jax was built against', 'outdated cu(?!dnn)\w+ installation found']
+  patterns: ['found cu(?!dnn)\w{1,80} version \d+, but jax was built against', 'outdated cu(?!dnn)\w{1,80} installation found']
 unnamed-cudnn:
   cause: cudnn-missing
   patterns:
-    - 'unable to load cudnn|cannot load symbol cudnn|could not find cudnn\w+ in cudnn dso'
+    - 'unable to load cudnn|cannot load symbol cudnn|could not find cudnn\w{1,80} in cudnn dso'
     - 'cudnn_status_sublibrary_loading_failed'
+    - 'fatal error: cudnn\.h: no such file'
+library-of-jax:
+  cause: cuda-library-missing
+  given: [jax]
+  say: JAX cannot load {name}, most often because another CUDA comes first on LD_LIBRARY_PATH.
+  fix: Run `unset LD_LIBRARY_PATH`, and `pip install -U 'jax[cuda12]'`, or cuda13.
+  patterns: ['unable to load (?P<name>cublas|cufft|cusolver|cusparse|cupti)\. is it installed']
 unnamed-cuda-library:
   cause: cuda-library-missing
   patterns: ['unable to load (?:cuda|cublas|cufft|cusolver|cusparse|cupti)\. is it installed', 'failed to open (?:lib)?nvrtc-builtins']
@@ -101,7 +113,7 @@ tensorrt-version:
     - 'incompatible tensorrt (?:major )?version'
     - 'engine plan file is not compatible with this version'
     - 'version tag does not match|magic tag does not match|serialization assertion (?:std|safe)versionread'
-    - 'tensorrt library mismatch|libnvinfer[\w.]*: undefined symbol|symbol:? createinfer\w+'
+    - 'tensorrt library mismatch|libnvinfer[\w.]{0,80}: undefined symbol|symbol:? createinfer\w{1,80}'
 unnamed-tensorrt:
   cause: tensorrt-missing
   unless: [cuda-library-missing, cudnn-missing]
@@ -110,8 +122,8 @@ unnamed-tensorrt:
     - 'tensorflow has not been built with tensorrt support'
     - 'loadlibrary failed with error 126.{0,300}?providers_tensorrt|please install tensorrt libraries'
     - 'no module named tensorrt(?!_llm)'
-unused-tensorrt:
+tensorrt-of-tensorflow:
   cause: tensorrt-missing
-  severity: info
-  say: TensorFlow looks for TensorRT at every import. This is harmless unless you use TF-TRT.
+  severity: warning
+  given: [uses-tensorrt]
   patterns: ['could not find tensorrt', 'cannot dlopen some tensorrt libraries']

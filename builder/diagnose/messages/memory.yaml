@@ -36,7 +36,7 @@ allocation-failed:
     - '(?:cuda|cuda error:|error \(2\) :|cuda failure 2:|resource_exhausted:) out of memory'
     - 'oom when allocating|cupy\.cuda\.memory\.outofmemoryerror|cuda_error_out_of_memory|cudaerrormemoryallocation'
     - 'cu(?:blas|dnn)_status_alloc_failed'
-    - 'torch\.(?:cuda\.)?outofmemoryerror|allocation on device \d would exceed'
+    - 'outofmemoryerror: allocation on device|allocation on device \d would exceed'
     - '(?:cudamalloc failed:|cuda failed with error|cuda failure|cuda runtime \() out of memory'
     - 'error code 2: outofmemory'
 ram-exhausted:

@@ -14,7 +14,7 @@ old-libstdcxx:
 system-library:
   cause: system-library-missing
   advice: apt-package
-  unless: [image-extension-only, optional-library]
+  unless: [optional-library]
   patterns: ['(?P<stem>lib(?!rar)[\w.-]{1,20}?)\.so[\d.]{0,12}: cannot open shared object']
 optional-library:
   patterns: ['nccl info~libibverbs', 'failed to load ffmpeg\d extension']

@@ -14,7 +14,8 @@ from builder.diagnose.causes import causes
 from builder.diagnose.explain import explain, explain_text
 from tests.unit.diagnose.logs import LOGS, each_log
 
-PREFIXES = ["", "#12 3.456 ", "2024-05-01T10:00:00.1234567Z \x1b[91m", "trainer-1  | "]
+VLLM_PREFIX = "(EngineCore_DP0 pid=71) ERROR 01-05 12:00:01 [core.py:842] "
+PREFIXES = ["", "#12 3.456 ", "2024-05-01T10:00:00.1234567Z \x1b[91m", "trainer-1  | ", VLLM_PREFIX]
 # Longer than the overlap of two chunks.
 NOISE = "".join(f"Epoch 3/9 step {step} loss 0.{step} on cuda:0\n" for step in range(150))
 MESSAGE = "RuntimeError: CUDA out of memory in café №1"
