@@ -48,10 +48,14 @@ def ordinary_kernels(kernels: Sequence[Kernels]) -> list[Kernels]:
     common = [each for each in kernels if each.count >= RARE * _count(kernels)] or list(kernels)
     widest = max((_gpus_of(each) for each in common), key=len, default=set())
 
-    def is_special(gpus: set[Capability]) -> bool:
-        return bool(gpus) and len(gpus) <= NARROW * len(widest) and min(gpus) > min(widest)
+    def is_special(candidate: Kernels) -> bool:
+        gpus = _gpus_of(candidate)
+        if not gpus or len(gpus) > NARROW * len(widest):
+            return False
+        # Kernels that begin with the same GPU as the rest, and only end earlier, have been left behind.
+        return min(gpus) > min(widest) or any(target.endswith("a") for target in candidate.targets)
 
-    return [each for each in kernels if not is_special(_gpus_of(each))]
+    return [each for each in kernels if not is_special(each)]
 
 
 def commonest_targets(kernels: Sequence[Kernels]) -> tuple[str, ...]:

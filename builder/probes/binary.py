@@ -118,18 +118,23 @@ def _examine(path: str, frameworks: Dict[str, str]) -> Binary:
             needed=linked,
             names=sorted(names - set(linked)),
             imports_cuda=any(map(CUDA_SYMBOL.match, symbols)),
-            frameworks=[
-                key for key, offers in frameworks.items() if any(map(re.compile(offers).match, linked + symbols))
-            ],
+            frameworks=_offered_by(frameworks, linked),
         )
         # NVIDIA's own libraries choose among kernels for single GPUs, so its tables speak for them.
         if not is_nvidias(name) and (has_magic or has_fat_binary_section(path) or _concerns_the_gpu(binary)):
             binary.update(read_gpu_code(path))
+        # Old extensions link nothing. Where there is no GPU code, such symbols are those of an optional bridge.
+        if binary.get("kernels"):
+            binary["frameworks"] = _offered_by(frameworks, linked + symbols)
     except Damaged as damage:
         binary["damage"] = str(damage)
     except OSError as error:
         binary["damage"] = "cannot be read ({})".format(error.strerror)
     return binary
+
+
+def _offered_by(frameworks: Dict[str, str], names: List[str]) -> List[str]:
+    return [key for key, offers in frameworks.items() if any(map(re.compile(offers).match, names))]
 
 
 def _concerns_the_gpu(binary: Binary) -> bool:

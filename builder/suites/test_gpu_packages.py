@@ -72,7 +72,7 @@ def test_its_cuda_fits(inspection: Inspection, subject: Subject, note: Note) -> 
     if not package.uses_cuda:
         _end_as_cpu_only(inspection, f"{subject} is a CPU-only build. {package.profile.gpu_build}")
     if _has_failed_binary(subject):
-        skip(f"not tried: {subject} does not load")
+        skip(f"not tried: {subject} does not load whole")
     if not package.cuda:
         skip(f"unknown: {subject} does not show its CUDA")
     if subject.is_for_another_cuda:
@@ -131,7 +131,10 @@ def _without_other_builds(outcomes: Sequence[Outcome]) -> list[Outcome]:
         return re.sub(r"\d+", "", outcome.step.name)
 
     loaded = {family(outcome) for outcome in outcomes if outcome.has_loaded}
-    return [outcome for outcome in outcomes if not outcome.has_loaded and family(outcome) not in loaded]
+    failed = [outcome for outcome in outcomes if not outcome.has_loaded and family(outcome) not in loaded]
+    # One that lacks another of them only repeats that one's failure, so it comes last.
+    names = tuple(f"{posixpath.basename(outcome.step.name)}:" for outcome in failed)
+    return sorted(failed, key=lambda outcome: (outcome.error or "").startswith(names))
 
 
 def _has_failed_binary(subject: Subject) -> bool:

@@ -5,7 +5,7 @@ from builder.diagnose.links.link import Link
 from builder.gpus.cuda import CudaStart
 
 IN_IMAGE = "CUDA in the image"
-# rules.yaml finds the same errors in logs, and a test holds the two together.
+# messages/*.yaml finds the same errors in logs, and a test holds the two together.
 CAUSE_OF_ERROR = {
     34: "driver-missing",  # CUDA's stub was loaded in the driver's place
     35: "driver-too-old",

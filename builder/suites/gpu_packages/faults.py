@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from packaging.requirements import Requirement
 
+from builder.diagnose.explain import explain_text
 from builder.diagnose.libraries import missing_cause
 from builder.needs.advice import how_to_install, release_for_framework, release_for_library
 from builder.needs.frameworks import FRAMEWORKS
@@ -48,7 +49,7 @@ def fault_of(subject: Subject, outcome: Outcome, in_image: bool) -> Fault:
 
     error = str(outcome.error)
     if lacking := LACKS_LIBRARY.match(error):
-        return _absence(subject, name, lacking[1], in_image and not outcome.step.optional)
+        return _absence(subject, name, error, lacking[1], in_image and not outcome.step.optional)
     if "executable stack" in error:
         remedy = "Install a later release, or use a base whose glibc is older than 2.41."
         return Fault("executable-stack-refused", f"does not load: {_short(error)}. {remedy}")
@@ -73,7 +74,7 @@ def _death(name: str, outcome: Outcome) -> Fault:
     return Fault("library-damaged", f"{ending}. Install it again, in a build for the packages beside it.")
 
 
-def _absence(subject: Subject, binary: str, lacking: str, search_everywhere: bool) -> Fault:
+def _absence(subject: Subject, binary: str, error: str, lacking: str, search_everywhere: bool) -> Fault:
     package = subject.package
     if key := _framework_that_offers(lacking):
         return _framework_lacks(subject, key, lacking)
@@ -83,17 +84,18 @@ def _absence(subject: Subject, binary: str, lacking: str, search_everywhere: boo
     is_gone = any(posixpath.basename(path) == lacking for path in package.gone)
     if is_gone:
         return Fault("library-damaged", f"has lost its {lacking}, which {binary} links. Install it again.")
-    if not subject.opened.import_error and not _is_all_that_it_has(subject):
+    if _may_do_without(subject):
         return Fault(None, f"imports, but its {binary} does not find {lacking}", is_absence=True)
-    message = (
-        f"does not load: {binary} needs {lacking}, which the loader does not find. Install the package that has it."
-    )
+    findings = [each for each in explain_text(error) if each.cause == "system-library-missing"]
+    remedy = findings[0].fix if findings else "Install the package that has it."
+    message = f"does not load: {binary} needs {lacking}, which the loader does not find. {remedy}"
     return Fault("system-library-missing", message, is_absence=True)
 
 
-def _is_all_that_it_has(subject: Subject) -> bool:
-    """Return whether none of its binaries loads. Otherwise one that does not may be an optional part."""
-    return not any(outcome.has_loaded for outcome in subject.opened.of("binary"))
+def _may_do_without(subject: Subject) -> bool:
+    """Return whether it imports and some of its binaries load, so that one which does not may be an optional part."""
+    opened = subject.opened
+    return not opened.import_error and any(outcome.has_loaded for outcome in opened.of("binary"))
 
 
 def _explain_absence(subject: Subject, lacking: str, search_everywhere: bool) -> str:
@@ -127,6 +129,8 @@ def _framework_lacks(subject: Subject, key: str, lacking: str) -> Fault:
     installed = subject.frameworks.get(key)
     if not installed:
         wanted = subject.package.requirement_on(key)
+        if not wanted and _may_do_without(subject):
+            return Fault(None, f"imports, but a part of it links {title}, which is not installed", is_absence=True)
         remedy = f"Install {wanted.name}{wanted.specifier}." if wanted else f"Install the {title} that it is built for."
         return Fault("extension-abi-mismatch", f"links {title}, which is not installed. {remedy}", is_absence=True)
     if not installed.is_gpu_build and "cuda" in lacking:
@@ -163,7 +167,7 @@ def _lacking_symbol(subject: Subject, error: str, symbol: str) -> Fault:
         return _framework_lacks(subject, key, readable(symbol))
     if symbol.lstrip("_").startswith("Py"):
         return Fault("extension-abi-mismatch", f"{said} It is built for another Python, so install it with this one.")
-    if not subject.opened.import_error and not _is_all_that_it_has(subject):
+    if _may_do_without(subject):
         return Fault(None, f"imports, but its {importer} lacks {readable(symbol)}, which another part may supply")
     return Fault("extension-abi-mismatch", f"{said} Build it again, against the packages that are installed.")
 

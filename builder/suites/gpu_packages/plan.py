@@ -32,10 +32,9 @@ class Step:
 
 
 def steps_for(package: GpuPackage) -> list[Step]:
-    # One that another links comes later. In memory already, it would hide that the other does not find it.
-    linked_by_others = {name for binary in package.own for name in binary.needed}
-    in_order = sorted(package.own, key=lambda binary: (package.is_optional(binary), binary.soname in linked_by_others))
-    steps = [Step("binary", each.path, optional=package.is_optional(each), module=each.module) for each in in_order]
+    steps = []
+    for binary in _in_order(package):
+        steps.append(Step("binary", binary.path, optional=package.is_optional(binary), module=binary.module))
     steps += _late_steps(package)
     for name, binary in package.linked.items():
         if stem_of(name) in TELL_A_VERSION:
@@ -51,6 +50,16 @@ def as_probes_plan(package: GpuPackage, steps: Sequence[Step], must_import: bool
         "must_import": must_import,
         "finds_wheels": bool(package.requirement_on("cuda-pathfinder")),
     }
+
+
+def _in_order(package: GpuPackage) -> list[PackageBinary]:
+    """Put those last that another links. In memory already, one would hide that the other does not find it.
+
+    The packages that have a profile are known to open those by their paths first, where they must.
+    """
+    sonames = {binary.soname for binary in package.own}
+    in_order = sorted(package.own, key=lambda binary: len(sonames.intersection(binary.needed)))
+    return sorted(in_order if package.has_profile else reversed(in_order), key=package.is_optional)
 
 
 def _late_steps(package: GpuPackage) -> list[Step]:
