@@ -53,7 +53,7 @@ def as_rows(answer: PackageNeeds) -> list[list[str]]:
         "loads": " ".join(name for name in facts["libraries"] if name not in optional),
         "on demand": " ".join(optional),
         "unknown": "" if facts["complete"] else "what else it opens at run time",
-        "GPU code": " ".join(facts["compute_capabilities"]) or "none in the wheel",
+        "GPU code": " ".join(facts["compute_capabilities"]) or "none of its own",
         "driver": f"{facts['driver']} or later" if facts["driver"] else "",
         "Python": ", ".join(facts["pythons"]),
     }

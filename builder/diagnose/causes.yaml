@@ -374,6 +374,9 @@ work-misplaced:
 wrong-result:
   title: the framework computes a wrong result
   fix: Look for libraries of mixed releases, then try another GPU.
+probe-timed-out:
+  title: a probe of the checks ran out of time, which says nothing against the image
+  fix: Give it longer with `--timeout`, or with `--execution-timeout` for work on the GPU.
 check-failed:
   title: a check failed for a reason that builder does not know
   fix: Read its last output. `builder test` shows every check.

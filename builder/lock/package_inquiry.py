@@ -10,11 +10,13 @@ from builder.lock.cache import cached
 from builder.lock.index import open_index
 from builder.lock.release import NoSuchRelease, listing, newest, pythons_of
 from builder.lock.remote_wheel import open_wheel
-from builder.lock.requirement import not_a_gpu_package
+from builder.lock.requirement import did_you_mean, not_a_gpu_package
 from builder.lock.wheel_file import read_gpu_package
 from builder.needs.gpu_package import GpuPackage
 from builder.support.errors import BadInput
 from builder.support.fields import Frozen
+
+NO_WHEEL = "Check the name. If the package is compiled as it is installed, give the path of the wheel that that makes."
 
 
 class PackageNeeds(Frozen):
@@ -28,7 +30,7 @@ def ask_index_for_package(name: str, versions: SpecifierSet, network: NetworkSet
         try:
             wheels = releases[newest(releases, versions)]
         except NoSuchRelease as missing:
-            remedy = missing.remedy if releases else not_a_gpu_package(name).fix
+            remedy = missing.remedy if releases else f"{did_you_mean(name)}{NO_WHEEL}"
             raise BadInput(
                 f"the index has no Linux wheel of {name}{versions}", remedy, code="wheel-not-found"
             ) from None

@@ -57,7 +57,7 @@ def framework_of(name: str) -> str:
     """Return the key of the framework that has this name, or a distribution of this name."""
     if name in _key_by_name():
         return _key_by_name()[name]
-    remedy = f"{_did_you_mean(name)}It knows {', '.join(FRAMEWORKS)}."
+    remedy = f"{did_you_mean(name)}It knows {', '.join(FRAMEWORKS)}."
     raise BadInput(f"{name[:60]} is not a framework that builder knows", remedy)
 
 
@@ -67,7 +67,7 @@ def is_meant_as_a_framework(name: str) -> bool:
 
 def not_a_gpu_package(name: str) -> BadInput:
     summary = f"{name[:60]} is not a framework that builder knows, and its wheel has no GPU code"
-    remedy = f"{_did_you_mean(name)}Name a package that has, or give the path of a wheel that you have built."
+    remedy = f"{did_you_mean(name)}Name a package that has, or give the path of a wheel that you have built."
     return BadInput(summary, remedy)
 
 
@@ -77,7 +77,7 @@ def _key_by_name() -> dict[str, str]:
     }
 
 
-def _did_you_mean(name: str) -> str:
+def did_you_mean(name: str) -> str:
     """Return the question with a space after it, or nothing."""
     close = [OTHER_NAMES[name]] if name in OTHER_NAMES else difflib.get_close_matches(name, _key_by_name(), n=1)
     return f"Did you mean {close[0]}? " if close else ""

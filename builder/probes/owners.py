@@ -7,8 +7,8 @@ import json
 import os
 import re
 import sys
+import urllib.parse
 from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional
-from urllib.parse import unquote, urlparse
 
 from .binary import SHARED_LIBRARY
 
@@ -67,7 +67,8 @@ def _distribution(root: str, folder: str) -> Optional[Owner]:
 def _editable_project(folder: str) -> Optional[str]:
     try:
         source = json.loads(_text(os.path.join(folder, "direct_url.json")))
-        return str(unquote(urlparse(source["url"]).path)) if source["dir_info"]["editable"] else None
+        path = urllib.parse.unquote(urllib.parse.urlparse(source["url"]).path)
+        return path if source["dir_info"]["editable"] else None
     except (ValueError, KeyError, TypeError):
         return None
 

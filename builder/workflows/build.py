@@ -149,8 +149,8 @@ class _Build:
             self.progress.end("Checks", "failed" if report.failed or report.unfinished else "done")
             if report.unfinished and not report.failed:
                 raise _unfinished(report)
-            if report.package_code is not None:
-                records.note_package_code(lock, report.package_code)
+        if report.package_code is not None:
+            records.note_package_code(lock, report.package_code)
         if earlier and earlier.gpu_failures:
             failures = ", ".join(earlier.gpu_failures)
             self.progress.note(f"It failed {failures} on a GPU, and is not pushed until `builder test` passes on one.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from builder.catalog.fit import fit
 from builder.catalog.lock import Lock
 from builder.gpus.cards import capability_of
 from builder.gpus.fit import Fit
@@ -12,11 +13,14 @@ from builder.workflows.records import fit_as_built
 
 
 def gpu_warnings(lock: Lock, host: DriverInfo, selection: Selection) -> list[str]:
-    """Return the warnings, or raise where the image can run on none of the selected GPUs."""
+    """Return the warnings, or raise where its frameworks can run on none of the selected GPUs.
+
+    Another package that cannot run only gets a warning, as the user's program may keep it on the CPU.
+    """
     selected = host.selected(selection)
     if not selected:
         raise _no_gpu(host, selection)
-    fits = {gpu: fit_as_built(lock, capability_of(gpu.capability), host.driver) for gpu in host.gpus}
+    fits = {gpu: fit(lock, capability_of(gpu.capability), host.driver, packages=[]) for gpu in host.gpus}
     usable = [gpu for gpu in selected if fits[gpu].runs != "no"]
     if not usable:
         raise _none_fits(lock, host, selected[0], fits)
@@ -24,7 +28,7 @@ def gpu_warnings(lock: Lock, host: DriverInfo, selection: Selection) -> list[str
     lost = host.lost_among(selection)
     warnings = [f"{gpu}." for gpu in lost]
     for gpu in selected:
-        verdict = fits[gpu]
+        verdict = fit_as_built(lock, capability_of(gpu.capability), host.driver)
         if verdict.runs == "no":
             warnings.append(f"{_refusal(lock, host, gpu, verdict)}.")
             continue

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from builder.catalog.fit import fit
 from builder.catalog.lock import Lock
@@ -62,6 +62,8 @@ def remember(report: Report) -> None:
     if earlier and not gpu_failures and not report.passed_on_a_gpu:
         gpu_failures = earlier.gpu_failures
     record = report.as_json() | {"suites": SUITES_REVISION, "gpu_failures": gpu_failures}
+    if report.package_code is not None:
+        record["package_code"] = [each.model_dump() for each in report.package_code]
     write_state("reports", short_id(report.image_id), json.dumps(record))
 
 
@@ -73,6 +75,8 @@ def last_report(image_id: str) -> RememberedReport | None:
     try:
         record = json.loads(text)
         report = Report.from_json(record)
+        if "package_code" in record:
+            report = replace(report, package_code=tuple(PackageCode(**each) for each in record["package_code"]))
     except (ValueError, KeyError, TypeError):
         return None
     if report.image_id != image_id or not report.checks:

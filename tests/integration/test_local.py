@@ -90,11 +90,13 @@ def test_cpu_only_wheel_fails_alone_and_when_it_overwrites_the_gpu_one(tmp_path)
 
 @pytest.mark.network
 @pytest.mark.parametrize(
-    ("ending", "said"), [("os.abort()", "ended by SIGABRT"), ("time.sleep(600)", "did not finish in 10 s")]
+    ("ending", "status", "said"),
+    [("os.abort()", "failed", "ended by SIGABRT"), ("time.sleep(600)", "skipped", "--timeout.")],
 )
-def test_import_that_aborts_or_hangs_fails_one_check_with_its_last_output(no_cuda, tmp_path, ending, said):
+def test_import_that_aborts_or_hangs_ends_one_check_with_its_last_output(no_cuda, tmp_path, ending, status, said):
     (tmp_path / "onnxruntime.py").write_text(f"import os, time\nos.write(2, b'last words\\n')\n{ending}")
     checks = report(no_cuda, "--timeout", 10, PYTHONPATH=tmp_path)["by_id"]
+    assert checks["framework"]["status"] == status
     assert checks["framework"]["detail"].endswith(f"{said}\nlast words")
     assert checks["rehearsal"]["status"] == checks["cpu:matmul"]["status"] == "skipped"
 

@@ -11,6 +11,7 @@ CAUSE_OF_ERROR = {
     35: "driver-too-old",
     100: "gpu-hidden",
     101: "gpu-hidden",
+    500: "container-toolkit-too-old",
     802: "fabric-manager-missing",
     803: "driver-library-mismatch",
     804: "driver-library-mismatch",

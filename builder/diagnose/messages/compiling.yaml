@@ -63,8 +63,15 @@ no-toolkit-folder:
     - 'nvcc(?:\.exe)?(?: failed)?:? (?:command not found|not found|no such file|was not found)'
     - 'nvcc binary could not be located|no cmake_cuda_compiler could be found|failed to find nvcc|could not find nvcc'
     - 'fatal error: cuda(?:_runtime(?:_api)?)?\.h: no such file'
-    - 'cuda toolkit not found|no cuda toolset found|cannot find cuda_home|could not find cuda installation'
+    - 'cuda toolkit not found|cannot find cuda_home|could not find cuda installation'
     - 'nvcc is not recognized as|no such file or directory: nvcc'
+no-toolset:
+  cause: cuda-home-missing
+  say: Visual Studio does not know CUDA, so CMake finds no toolset for it.
+  fix: >-
+    Copy the toolkit's extras/visual_studio_integration/MSBuildExtensions into the BuildCustomizations folder of Visual
+    Studio, or set CMAKE_GENERATOR=Ninja.
+  patterns: ['no cuda toolset found']
 no-headers-for-nvrtc:
   cause: cuda-home-missing
   say: CuPy compiles its kernels at run time, and finds no CUDA headers.

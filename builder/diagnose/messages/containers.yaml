@@ -28,6 +28,7 @@ no-toolkit:
     - 'failed to discover gpu vendor from cdi'
     - 'nvidia-container-(?:runtime|toolkit|cli)[\w-]{0,80}\\*:? (?:executable file not found|no such file)'
     - 'no runtime for nvidia is configured|runtimehandler nvidia not supported|runtime nvidia not found'
+    - 'did you configure the nvidia container toolkit|invalid device discovery strategy'
     - 'no known gpu vendor found'
 old-toolkit-on-wsl:
   cause: container-toolkit-too-old

@@ -138,3 +138,10 @@ bitsandbytes-setup:
     - 'cuda setup failed despite (?:gpu|cuda) being available'
     - 'installed version of bitsandbytes was compiled without gpu support'
     - 'libbitsandbytes_cpu\.so: undefined symbol'
+jax-plugin-of-another-release:
+  cause: extension-abi-mismatch
+  say: JAX's plugin for CUDA is of another release than jax and jaxlib.
+  fix: Install all three at once, as `pip install --upgrade "jax[cuda12]"` does.
+  patterns:
+    - 'jax plugin configuration error.{0,900}?(?:attributeerror: module|importerror: cannot import name)'
+    - 'jax plugin~is not compatible with the installed jaxlib'

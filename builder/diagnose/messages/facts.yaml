@@ -27,7 +27,7 @@ unloaded:
   patterns:
     - '<library>:? cannot open shared object'
     - '(?:could not|couldnt|cannot|unable to|failed to|error) (?:load|open|locate|find|dlopen|loading|opening)(?: the)?(?: dynamic| cuda| shared| dynlib/dll)?(?: library| module| libraries)?:? (?:any of \{)?(?:[\w:.-]{0,250}[\\/][\w\\/.()-]{0,250}?)?<library>(?![\w.,]{0,250}(?:[;.]?(?:dl)?error:|with error:) (?!(?P=library))(?:lib|/))'
-    - '<library>(?:\[0-9\]|\.\*|\.\*\[0-9\])?,? (?:is |was )?(?:not found|missing|could not be (?:found|loaded)|cannot be (?:found|loaded))'
+    - '<library>(?:\[0-9\]|\.\*|\.\*\[0-9\])?,? (?:which is |is |was )?(?:not found|missing|could not be (?:found|loaded)|cannot be (?:found|loaded))'
     - '<library> => not found'
     - 'depends on <library>'
     - 'dynamic library \(<library>\)'

@@ -6,6 +6,7 @@ card:
     - 'which is of (?:cuda|compute) capability (?:\(cc\) )?<capability>'
     - 'compatible with compute capability <capability>'
     - 'compute ?capability:? <capability>'
+    - 'your current gpu is <sm>'
     - 'major: (?P<major>\d\d?) minor: (?P<minor>\d)'
     - '(?P<name>(?:geforce )?(?:rtx|gtx) \d{3,4}|tesla [kmpv]\d{2,3}|nvidia [hb][12]00)'
 gpu-code:
@@ -21,6 +22,7 @@ no-code:
     - 'is not compatible with the current pytorch'
     - 'minimum and maximum cuda capability supported'
     - 'supports the following ccs'
+    - 'mismatched gpu architecture'
     - 'the ccs this version of pytorch was built for'
     - 'named symbol not found at line \d+ in file~ops\.cu'
     - 'has no device code compatible with cuda arch'

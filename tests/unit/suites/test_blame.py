@@ -9,6 +9,7 @@ from builder.needs.libraries import Library
 from builder.needs.needs import Needs
 from builder.probes.elf import DT_RUNPATH, DT_SONAME
 from builder.probes.shim import _library
+from builder.suites.backend import TimeLimit
 from builder.suites.blame import blame
 from builder.suites.installed import InstalledDistribution, InstalledFramework
 from builder.suites.package import PackageUnderTest
@@ -35,7 +36,7 @@ def package(tmp_path):
     distribution = InstalledDistribution("tensorflow", "2.15.1", str(tmp_path), [], 0)
     installed = InstalledFramework("tensorflow", distribution, (), needs, str(loader), True)
     with OnThisMachine(sys.executable).open() as site:
-        prober = Prober(site, sys.executable, {"PYTHONPATH": str(tmp_path), "LD_LIBRARY_PATH": ""}, 60)
+        prober = Prober(site, sys.executable, {"PYTHONPATH": str(tmp_path), "LD_LIBRARY_PATH": ""}, TimeLimit(60))
         yield PackageUnderTest(prober, installed, needs, ImageLabels({}), required=())
 
 
