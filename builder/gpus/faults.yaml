@@ -35,7 +35,14 @@ faults:
     what: TensorFlow 2.21 needs a later cuDNN than its own to train a convolution, and 2.22 is untested before 9.24
     sources: *autotuner
 
-  - versions: {tensorflow: ">=2.16,<2.22"}
+  # Read from the last patch of each: most of their fat binaries have PTX whose own text says `.target sm_90a`.
+  - versions: {tensorflow: ">=2.16,<2.21"}
+    gpus: ["10.0", "10.3"]
+    runs: "no"
+    cause: gpu-too-new
+    what: most of the PTX in TensorFlow 2.16 to 2.20 is for sm_90a alone, as its failures on RTX 50 cards show
+    sources: [https://github.com/tensorflow/tensorflow/issues/101746]
+  - versions: {tensorflow: "==2.21.*"}
     gpus: ["10.0", "10.3"]
     runs: unknown
     what: there is only PTX for it in the wheel, which the driver rejects on RTX 50 cards

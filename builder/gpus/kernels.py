@@ -1,5 +1,6 @@
 """Whether a GPU can run the kernels in a package's fat binaries."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -45,24 +46,37 @@ def served(kernels: Sequence[Kernels], gpu: Capability) -> Served | None:
 
 def ordinary_kernels(kernels: Sequence[Kernels]) -> list[Kernels]:
     """Leave out the special ones, such as flash attention, which a package picks only on the GPUs that they serve."""
-    common = [each for each in kernels if each.count >= RARE * _count(kernels)] or list(kernels)
-    widest = max((_gpus_of(each) for each in common), key=len, default=set())
-
-    def is_special(candidate: Kernels) -> bool:
-        gpus = _gpus_of(candidate)
-        if not gpus or len(gpus) > NARROW * len(widest):
-            return False
-        # Kernels that begin with the same GPU as the rest, and only end earlier, have been left behind.
-        return min(gpus) > min(widest) or any(target.endswith("a") for target in candidate.targets)
-
-    return [each for each in kernels if not is_special(each)]
+    kinds = _merged(kernels)
+    common = [kind for kind in kinds if kind.count >= RARE * _count(kinds)] or kinds
+    widest = max(map(_gpus_of, common), key=len, default=set())
+    return [kind for kind in kinds if not _is_narrow(kind, widest) and not _is_a_variant(kind, common)]
 
 
 def commonest_targets(kernels: Sequence[Kernels]) -> tuple[str, ...]:
-    if not kernels:
-        return ()
-    commonest = max(kernels, key=lambda one: _count([each for each in kernels if each.targets == one.targets]))
-    return _readable(commonest)
+    return _readable(_merged(kernels)[0]) if kernels else ()
+
+
+def _is_narrow(kind: Kernels, widest: set[Capability]) -> bool:
+    """Tell whether these are for a few later GPUs. Those that only end earlier than the rest have been left behind."""
+    gpus = _gpus_of(kind)
+    if not gpus or len(gpus) > NARROW * len(widest):
+        return False
+    return min(gpus) > min(widest) or any(target.endswith("a") for target in kind.targets)
+
+
+def _is_a_variant(kind: Kernels, common: Sequence[Kernels]) -> bool:
+    """Tell whether more numerous kernels serve all of these ones' GPUs, which are the later ones or a single one."""
+    gpus = _gpus_of(kind)
+    wider = [_gpus_of(other) for other in common if other.count > kind.count and gpus < _gpus_of(other)]
+    return bool(gpus) and any(len(gpus) == 1 or min(gpus) > min(others) for others in wider)
+
+
+def _merged(kernels: Sequence[Kernels]) -> list[Kernels]:
+    """Return one for each list of targets, whichever libraries have it, and the commonest first."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    for each in kernels:
+        counts[each.targets] += each.count
+    return [Kernels(targets=targets, count=count) for targets, count in counts.most_common()]
 
 
 def _form_of(kernels: Kernels, gpu: Capability) -> Form:

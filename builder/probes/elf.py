@@ -22,10 +22,11 @@ SECTION_HEADER = struct.Struct("<II16xQQ")
 DYNAMIC_ENTRY = struct.Struct("<qQ")
 # The offset of its name, its binding and type, and the section that defines it.
 SYMBOL = struct.Struct("<IBxH16x")
-# TensorFlow's table of strings, the largest that we know, has 60 MB.
+# These bound the memory that a damaged file can ask for.
 LARGEST_TABLE = 128 << 20
 MOST_DYNAMIC_ENTRIES = 4096
-LONGEST_NAME = 1 << 14
+# A longer name is cut. Only a search path is read whole: that of TensorFlow 2.20 has many thousands of characters.
+LONGEST_NAME = 1024
 
 
 class Damaged(ValueError):
@@ -48,12 +49,17 @@ class _Segment(NamedTuple):
 
 def dynamic_strings(path: str) -> Dict[int, str]:
     """Return a library's soname and search paths, by tag."""
-    return {tag: text for tag, text in _text_entries(path) if tag != DT_NEEDED}
+    with open(path, "rb") as file:
+        entries, strings = _dynamic_section(file)
+    starts = {tag: start for tag, start in entries if tag in (DT_SONAME, DT_RPATH, DT_RUNPATH)}
+    return {tag: _text_at(strings, start, longest=len(strings)) for tag, start in starts.items()}
 
 
 def needed(path: str) -> List[str]:
     """Return the names of the libraries that it is linked against."""
-    return [text for tag, text in _text_entries(path) if tag == DT_NEEDED]
+    with open(path, "rb") as file:
+        entries, strings = _dynamic_section(file)
+    return [_text_at(strings, start) for tag, start in entries if tag == DT_NEEDED]
 
 
 def imported_symbols(path: str) -> List[str]:
@@ -135,21 +141,11 @@ def _read(file: BinaryIO, offset: int, size: int) -> bytes:
     return file.read(size)
 
 
-def _text_at(strings: bytes, start: int) -> str:
+def _text_at(strings: bytes, start: int, longest: int = LONGEST_NAME) -> str:
     if start >= len(strings):
         raise Damaged("has a damaged table of names")
-    end = strings.find(b"\0", start, start + LONGEST_NAME)
-    if end < 0:
-        raise Damaged("has a damaged table of names")
-    return strings[start:end].decode(errors="replace")
-
-
-def _text_entries(path: str) -> List[Tuple[int, str]]:
-    """Return the tag and the text of each entry that names a library or a search path."""
-    with open(path, "rb") as file:
-        entries, strings = _dynamic_section(file)
-    named = (DT_NEEDED, DT_SONAME, DT_RPATH, DT_RUNPATH)
-    return [(tag, _text_at(strings, start)) for tag, start in entries if tag in named]
+    end = strings.find(b"\0", start, start + longest)
+    return strings[start : end if end >= 0 else start + longest].decode(errors="replace")
 
 
 def _dynamic_section(file: BinaryIO) -> Tuple[List[Tuple[int, int]], bytes]:

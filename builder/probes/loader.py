@@ -8,7 +8,7 @@ import os
 import re
 from typing import Any, Dict
 
-from .elf import DT_RPATH, DT_RUNPATH, dynamic_strings
+from .elf import DT_RPATH, DT_RUNPATH, Damaged, dynamic_strings
 from .process import plain_path
 from .shim import load_shim
 
@@ -45,8 +45,12 @@ def _search_paths(caller: str) -> Dict[int, str]:
     """Return a binary's RPATH and RUNPATH by tag, with $ORIGIN written out."""
     # conda links a package's libraries to the environment's lib folder, and they are loaded from there.
     origin = os.path.dirname(os.path.realpath(caller) if _links_elsewhere(caller) else caller)
+    try:
+        strings = dynamic_strings(caller)
+    except Damaged as damage:
+        raise OSError("{}, which opens it, {}".format(caller, damage)) from None
     paths = {}
-    for tag, path in dynamic_strings(caller).items():
+    for tag, path in strings.items():
         if tag in (DT_RPATH, DT_RUNPATH):
             paths[tag] = re.sub(r"\$ORIGIN|\$\{ORIGIN\}", lambda _: origin, path)
     return paths

@@ -19,6 +19,8 @@ VLLM = {
 PADDLE = {"sm_61 sm_70 sm_75 sm_80 sm_86": 803, "sm_80 sm_86": 43, "sm_35 sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90": 3}
 TENSORFLOW = {"sm_60 sm_70 sm_80 sm_89 compute_90a": 1149, "sm_60 sm_70 sm_80 sm_89 sm_90 compute_90": 279}
 SGL_KERNEL = {"sm_80 sm_86 sm_90a": 182, "sm_80 sm_89 sm_90 sm_90a sm_100a sm_120a": 149}
+TORCH = {"sm_75 sm_80 sm_86 sm_90 sm_100 sm_120": 384, "sm_80 sm_86 sm_90 sm_100 sm_120": 99}
+LATER_VLLM = {"sm_90a": 201, "sm_80 compute_80": 91, "sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120": 59, "sm_75": 10}
 WITH_A_STRAY = {"sm_70 sm_80 sm_90": 30, "sm_52 compute_52": 1}
 
 
@@ -37,6 +39,8 @@ def runs(package, gpu, driver=None):
         (VLLM, "T4", "natively"),
         (VLLM, "RTX 5090", "natively"),
         (VLLM, "GTX 1080", "no"),
+        (LATER_VLLM, "A100", "natively"),
+        (TORCH, "T4", "natively"),
         (PADDLE, "H100", "no"),
         (PADDLE, "RTX 4090", "natively"),
         (TENSORFLOW, "H100", "after compiling"),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from builder.needs.binaries import PackageBinary
 from builder.probes.binary import examine_package
-from builder.probes.elf import imported_symbols, needed
+from builder.probes.elf import dynamic_strings, imported_symbols, needed
 from tests.fake_packages import library, with_kernels
 
 SOURCE = """
@@ -72,3 +72,8 @@ def test_library_that_only_links_one_with_gpu_code_counts_and_an_ordinary_one_do
     ordinary = library(whole.with_name("codec.so"), 'const char *driver = "libcuda.so.1";')
     found = examine_package([str(module), str(ordinary), str(whole)], {})
     assert [binary["soname"] for binary in found] == ["module.so", "ops.so"]
+
+
+def test_search_path_of_any_length_is_read_whole(tmp_path):
+    path = ":".join(f"$ORIGIN/../folder{number}" for number in range(4000))
+    assert path in dynamic_strings(library(tmp_path / "long.so", "int nothing;", f"-Wl,-rpath,{path}")).values()
