@@ -1,4 +1,7 @@
-"""python -m builder_probes MODULE FUNCTION JSON: calls a probe and prints each answer as one marked line."""
+"""python -m builder_probes MODULE FUNCTION JSON: calls a probe and prints each answer as one marked line.
+
+In place of long JSON, it takes the whole path of a file that has it.
+"""
 
 import importlib
 import json
@@ -10,6 +13,9 @@ MARK = "builder-probe-answer:"
 
 if __name__ == "__main__":
     module_name, function_name, arguments = sys.argv[1:]
+    if os.path.isabs(arguments):
+        with open(arguments) as file:
+            arguments = file.read()
     module = importlib.import_module("." + module_name, __package__)
     result = getattr(module, function_name)(**json.loads(arguments))
     # A generator's answers outlive a later abort.

@@ -17,7 +17,7 @@ from .elf import (
     needed,
     sections,
 )
-from .gpu_code import LINKED, RELOCATABLE, UNREAD, read_gpu_code
+from .gpu_code import LINKED, RELOCATABLE, read_gpu_code, widest_targets
 from .nvidia_libraries import DRIVER, product_of
 
 SHARED_LIBRARY = re.compile(r"\.so(\.\d+)*$")
@@ -38,9 +38,7 @@ def describe(path: str) -> Dict[str, List[str]]:
 
     Special ones, such as flash attention, are built for fewer GPUs.
     """
-    linked = needed(path)
-    widest: List[str] = max((each["targets"] for each in read_gpu_code(path)["kernels"]), key=len, default=[])
-    return {"needed": linked, "gpu_code": [target for target in widest if target != UNREAD]}
+    return {"needed": needed(path), "gpu_code": widest_targets(path)}
 
 
 def examine_package(paths: List[str], frameworks: Dict[str, str]) -> List[Binary]:

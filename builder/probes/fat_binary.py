@@ -54,10 +54,15 @@ def fat_binaries(file: BinaryIO, start: int, end: int, holds_nothing_else: bool 
         position = _find_magic(file, after, end)
 
 
+def label_of(entry: Entry) -> str:
+    """Return what an entry's header says that it is compiled for."""
+    return ("sm_" if entry.kind == CUBIN else "compute_") + entry.gpu
+
+
 def code_of(file: BinaryIO, entry: Entry) -> Optional[str]:
     """Return what an entry is compiled for, such as sm_80 or compute_90a, or None for PTX that cannot be unpacked."""
     if entry.kind == CUBIN:
-        return "sm_" + entry.gpu
+        return label_of(entry)
     # The driver goes by PTX's own text. TensorFlow has PTX for sm_90a alone under a header that says 90.
     for size in STARTS_OF_PTX:
         target = PTX_TARGET.search(start_of(file, entry, size) or b"")

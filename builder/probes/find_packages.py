@@ -35,7 +35,8 @@ def find(frameworks: Dict[str, str], left_out: List[str], profiled: List[str]) -
             found.append(package)
     # Of what conda installs beside Python's packages, many have an optional part for CUDA. Only GPU code counts.
     for owner in conda_packages():
-        paths = [path for path in _libraries_of(owner) if os.path.realpath(path) not in owned and _holds_kernels(path)]
+        unowned = [path for path in _libraries_of(owner) if os.path.realpath(path) not in owned]
+        paths = [path for path in unowned if _is_in_lib_or_bin(path, owner.root) and _holds_kernels(path)]
         if paths and not _matches(owner.name, left_out):
             found.append(_describe(owner, paths, frameworks))
     return found
@@ -55,6 +56,11 @@ def find_unowned(folders: List[str]) -> List[Package]:
 
 def _matches(name: str, patterns: List[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _is_in_lib_or_bin(path: str, prefix: str) -> bool:
+    """Return False for a library of a tool that has a folder of its own, as NVIDIA's profilers have."""
+    return os.path.relpath(os.path.dirname(path), prefix) in ("lib", "bin")
 
 
 def _holds_kernels(path: str) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any, BinaryIO, Dict, Iterable, Iterator, List, Optional, Set, Tuple
 
 from .elf import MAGIC, sections
-from .fat_binary import CUBIN, PTX, Entry, code_of, fat_binaries, start_of
+from .fat_binary import CUBIN, PTX, Entry, code_of, fat_binaries, label_of, start_of
 
 LINKED, RELOCATABLE = ".nv_fatbin", "__nv_relfatbin"
 # Code that a library hands to the driver itself lies among its other data.
@@ -41,6 +41,13 @@ def read_gpu_code(path: str) -> Dict[str, Any]:
         "ptx": "{}.{}".format(*max(ptx_versions)) if ptx_versions else None,
         "cuda": cuda,
     }
+
+
+def widest_targets(path: str) -> List[str]:
+    """Return the longest list of targets. Locks keep it, so it rests on headers alone, which every system can read."""
+    with open(path, "rb") as file:
+        lists = ({label_of(entry) for entry in entries} for _, entries in _all_fat_binaries(file))
+        return list(in_order(max(lists, key=len, default=set())))
 
 
 def in_order(targets: Iterable[str]) -> Tuple[str, ...]:

@@ -44,14 +44,16 @@ def _open_package(plan: Plan) -> Dict[str, Any]:
 def _run(plan: Plan, modules: List[str], steps: List[Step]) -> Any:
     # It is used only in the children, so each begins with a new one.
     stand_ins = StandIns(plan["finds_wheels"])
-    imports = [partial(_import, module) for module in modules]
+    imports = [partial(_import, module, stand_ins) for module in modules]
     return run_apart(list(imports), [partial(_take, step, stand_ins) for step in steps])
 
 
-def _import(module: str) -> Result:
+def _import(module: str, stand_ins: StandIns) -> Result:
     try:
         importlib.import_module(module)
     except Exception as error:
+        if stand_ins.mend(str(error)):
+            return _import(module, stand_ins)
         return {"error": "{}: {}".format(type(error).__name__, error)}
     return {}
 

@@ -16,6 +16,8 @@ TRACEBACK = "Traceback (most recent call last):"
 # How much of a dead probe's log is quoted.
 QUOTED_LINES = 3
 QUOTED_WIDTH = 300
+# Linux takes 128 KiB in one argument, and quoting adds to it.
+LONGEST_WORD = 100_000
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Prober:
         """Call a function of builder/probes in a new process, and return what it said even if it died."""
         command = "ulimit -c 0; unset PYTHONSAFEPATH; cd %s && exec %s -m %s %s %s %s"
         result = self.lenient_host.run(
-            command, self.site.folder, self.python, PROBES_PACKAGE, module, function, json.dumps(arguments)
+            command, self.site.folder, self.python, PROBES_PACKAGE, module, function, self._as_word(arguments)
         )
         marked_lines = re.findall(f"^{MARK}(.*)\n", result.stdout, re.MULTILINE)
         values = [json.loads(line) for line in marked_lines]
@@ -88,6 +90,16 @@ class Prober:
     def files(self, *patterns: str) -> list[str]:
         """Return the paths that match these globs, in the order of the globs."""
         return list(self.ask("installed", "files", patterns=patterns).value)
+
+    def _as_word(self, arguments: Mapping[str, Any]) -> str:
+        """Return the arguments as JSON or, if that is too long for a command, the path of a file that has it."""
+        text = json.dumps(arguments)
+        if len(text) <= LONGEST_WORD:
+            return text
+        path: str = self.host.check_output("mktemp")
+        for start in range(0, len(text), LONGEST_WORD):
+            self.host.check_output("printf %%s %s >>%s", text[start : start + LONGEST_WORD], path)
+        return path
 
     def _describe_ending(self, status: int) -> str:
         if status == TIME_IS_UP:

@@ -25,12 +25,7 @@ COMPAT = "/usr/local/cuda/compat"
 def test_ldconfig_lists_every_library(
     host: Host, inspection: Inspection, package: PackageUnderTest, note: Note
 ) -> None:
-    entries = CACHE_ENTRY.findall(host.run("/sbin/ldconfig -p").stdout)
-    for name, path in entries:
-        if "/stubs/" in path or (name == DRIVER and inspection.in_image):
-            remedy = "Take its folder out of ld.so.conf, or remove it, and run ldconfig."
-            message = f"it lists {path}, which can hide the host's real library. {remedy}"
-            raise Failure(_cause_of_hiding(path), message)
+    entries = _entries_that_hide_nothing(host, inspection)
     if not package.pins.ours:
         note("lists no stub")
         return
@@ -46,6 +41,12 @@ def test_ldconfig_lists_every_library(
         note(f"lists all {len(promised)} sonames")
     else:
         note("lists no stub; the wheel holds all of its libraries")
+
+
+@pytest.mark.check("ldconfig", "loads")
+def test_ldconfig_lists_no_stub(host: Host, inspection: Inspection, frameworkless: object, note: Note) -> None:
+    _entries_that_hide_nothing(host, inspection)
+    note("lists no stub")
 
 
 @pytest.mark.check("library-path", "loads")
@@ -75,6 +76,17 @@ def test_library_path_holds_the_driver_mounts_and_no_other_driver(
             raise Failure("driver-library-mismatch", message)
         raise OptionalMissing("driver-library-mismatch", message)
     note(library_path or "not set")
+
+
+def _entries_that_hide_nothing(host: Host, inspection: Inspection) -> list[tuple[str, str]]:
+    """Return the names and paths in the loader's cache. Fail if one can hide the host's driver."""
+    entries = CACHE_ENTRY.findall(host.run("/sbin/ldconfig -p").stdout)
+    for name, path in entries:
+        if "/stubs/" in path or (name == DRIVER and inspection.in_image):
+            remedy = "Take its folder out of ld.so.conf, or remove it, and run ldconfig."
+            message = f"it lists {path}, which can hide the host's real library. {remedy}"
+            raise Failure(_cause_of_hiding(path), message)
+    return entries
 
 
 def _promised_sonames(package: PackageUnderTest) -> list[str]:

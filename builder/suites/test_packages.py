@@ -23,7 +23,9 @@ def test_one_gpu_build_is_installed(inspection: Inspection, installed: Installed
     if not installed.is_gpu_build:
         message = f"{own} is a CPU-only build. Install {wanted} for CUDA in its place."
         # One framework's CPU build often comes as another package's requirement.
-        is_meant_for_the_gpu = not inspection.has_gpu_build or inspection.pins.of_framework(installed.key).ours
+        is_meant_for_the_gpu = (
+            not _has_another_use_of_the_gpu(inspection) or inspection.pins.of_framework(installed.key).ours
+        )
         if is_meant_for_the_gpu or "all" in inspection.options.required:
             raise Failure("cpu-only-build", message)
         raise OptionalMissing("cpu-only-build", message)
@@ -32,3 +34,11 @@ def test_one_gpu_build_is_installed(inspection: Inspection, installed: Installed
     if installed.rivals:
         raise OptionalMissing("package-conflict", f"{own} and {installed.rivals[0]} share their files. {remedy}")
     note(f"{own} is built for CUDA {installed.needs.cuda}")
+
+
+def _has_another_use_of_the_gpu(inspection: Inspection) -> bool:
+    """Only a package with a profile counts. XGBoost and its like hold GPU code, whether that is wanted or not."""
+    if inspection.packages:
+        return True
+    packages = [subject.package for subject in inspection.subjects if not subject.comes_with_a_framework]
+    return any(package.has_profile and package.uses_cuda and not package.frameworks for package in packages)

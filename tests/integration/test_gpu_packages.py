@@ -60,7 +60,7 @@ def test_package_with_no_framework_is_checked_and_what_it_opens_late_is_unknown(
     found = report(environment, status=0, LD_LIBRARY_PATH=cublas.parent)
     checks = found["by_id"]
     assert (found["frameworks"], found["packages"], found["fits"]) == ({}, {"some-ops": "1.0"}, [])
-    assert having("passed", checks) == {"library-path", "binaries@some-ops", "cuda@some-ops"}
+    assert having("passed", checks) == {"ldconfig", "library-path", "binaries@some-ops", "cuda@some-ops"}
     assert having("skipped", checks) == {"late@some-ops", "execution"}
     assert "libnccl.so.2" in checks["late@some-ops"]["detail"]
     assert having("failed", report(environment, "--require-gpu", status=1, LD_LIBRARY_PATH=cublas.parent)["by_id"]) == {
@@ -185,6 +185,22 @@ def test_build_for_the_cpu_alone_fails_where_nothing_else_uses_the_gpu(environme
     found = report(environment, "--gpu", "A100", status=1)
     assert found["by_id"]["cuda@llama-cpp-python"]["cause"] == "cpu-only-build"
     assert found["fits"][0]["runs"] == "no"
+
+
+@pytest.mark.parametrize(("beside", "warns"), [("xgboost", False), ("cupy-cuda12x", True)])
+def test_cpu_build_of_a_framework_is_excused_only_by_a_package_that_is_meant_for_the_gpu(environment, beside, warns):
+    add_pytorch(environment, cuda=None)
+    add(environment, beside)
+    check = report(environment, status=1)["by_id"]["wheel"]
+    assert (check["cause"], check["warning"]) == ("cpu-only-build", warns)
+
+
+def test_package_with_more_libraries_than_a_command_could_name_is_checked(environment):
+    first = with_kernels(environment.site / "many/_C.so", "sm_80")
+    for number in range(600):
+        first.with_name(f"module_{'x' * 100}{number}.so").write_bytes(first.read_bytes())
+    environment.install("many")
+    assert "601 library files" in report(environment, status=0)["by_id"]["binaries@many"]["detail"]
 
 
 def test_fleet_gets_a_verdict_for_each_gpu_which_names_the_package_that_decides(environment, driver):
