@@ -46,8 +46,9 @@ def read_gpu_code(path: str) -> Dict[str, Any]:
 def widest_targets(path: str) -> List[str]:
     """Return the longest list of targets. Locks keep it, so it rests on headers alone, which every system can read."""
     with open(path, "rb") as file:
-        lists = ({label_of(entry) for entry in entries} for _, entries in _all_fat_binaries(file))
-        return list(in_order(max(lists, key=len, default=set())))
+        lists = [in_order(set(map(label_of, entries))) for _, entries in _all_fat_binaries(file)]
+    widest = max(lists, key=len, default=())
+    return list(widest)
 
 
 def in_order(targets: Iterable[str]) -> Tuple[str, ...]:
