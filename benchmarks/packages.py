@@ -12,10 +12,8 @@ from pathlib import Path
 
 from measure import BUILDER, heading, row, run
 
-from builder.cli import main
 from builder.probes.fat_binary import CUBIN, ENTRY_HEADER, MAGIC
 from builder.probes.shim import _library
-from builder.suites import inspection
 
 WITHOUT = "--without-packages"
 TURNS = 5
@@ -54,10 +52,18 @@ def measure_memory() -> None:
             row(f"{library.stat().st_size / GB:.3f} GB", f"{reading.memory / 10**6:.0f} MB", f"{reading.seconds:.2f} s")
 
 
+def run_builder_without_packages() -> None:
+    # Only here, since a child's peak of memory begins at that of its parent.
+    from builder.cli import main
+    from builder.suites import inspection
+
+    vars(inspection)["find_packages"] = lambda prober: []
+    main()
+
+
 if __name__ == "__main__":
     if sys.argv[1] == WITHOUT:
         del sys.argv[1]
-        vars(inspection)["find_packages"] = lambda prober: []
-        main()
+        run_builder_without_packages()
     measure_time(sys.argv[1])
     measure_memory()

@@ -30,7 +30,8 @@ def gpu_warnings(lock: Lock, host: DriverInfo, selection: Selection) -> list[str
     for gpu in selected:
         verdict = fit_as_built(lock, capability_of(gpu.capability), host.driver)
         if verdict.runs == "no":
-            warnings.append(f"{_refusal(lock, host, gpu, verdict)}.")
+            what = lock.title if fits[gpu].runs == "no" else "A package of the image"
+            warnings.append(f"{_refusal(what, host, gpu, verdict)}.")
             continue
         reasons = list(verdict.caveats)
         if verdict.runs != "natively":
@@ -58,12 +59,12 @@ def _none_fits(lock: Lock, host: DriverInfo, gpu: Gpu, fits: dict[Gpu, Fit]) -> 
         advice = _how_to_select(others)
     else:
         advice = f"`builder list --gpu {gpu.capability} --driver {host.driver}` shows what can."
-    summary = _refusal(lock, host, gpu, fits[gpu])
+    summary = _refusal(lock.title, host, gpu, fits[gpu])
     return Unavailable(summary, f"{advice}\n`--cpu` runs it anyway.", code=fits[gpu].cause)
 
 
-def _refusal(lock: Lock, host: DriverInfo, gpu: Gpu, verdict: Fit) -> str:
-    return f"{lock.title} cannot run on the {gpu.name} with driver {host.driver}: {verdict.reason}"
+def _refusal(what: str, host: DriverInfo, gpu: Gpu, verdict: Fit) -> str:
+    return f"{what} cannot run on the {gpu.name} with driver {host.driver}: {verdict.reason}"
 
 
 def _how_to_select(gpus: Sequence[Gpu]) -> str:
