@@ -84,7 +84,9 @@ def _folded_libraries(cases: list[Check], group: _Group) -> list[Check]:
     if passed := [check for check in cases if check.status == "passed"]:
         detail = f"{len(passed)} load, with no wrong version"
         rows.append(replace(passed[0], id=f"libraries{group.suffix}", detail=detail))
-    return rows + [replace(check, id=f"library{group.suffix}") for check in cases if check.status != "passed"]
+    # A detail names its library, unless a probe that several share has run out of time.
+    by_detail = {check.detail: check for check in cases if check.status != "passed"}
+    return rows + [replace(check, id=f"library{group.suffix}") for check in by_detail.values()]
 
 
 def _folded_work(cases: list[Check], group: _Group) -> list[Check]:

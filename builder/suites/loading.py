@@ -8,7 +8,7 @@ from functools import cached_property
 from builder.needs.libraries import Library
 from builder.suites.backend import TimedOut
 from builder.suites.installed import InstalledFramework
-from builder.suites.probing import ProbeDied, Prober
+from builder.suites.probing import Answer, ProbeDied, Prober
 
 
 @dataclass(frozen=True)
@@ -105,16 +105,19 @@ class Opener:
                 return front.path
         return self._installed.loader
 
-    @cached_property
+    @property
     def _preloaded_by_framework(self) -> list[str]:
         """What the framework opens by its full path, and the loader then knows by name."""
-        framework = self._installed.framework
-        if not framework.preloads:
+        if not self._installed.framework.preloads:
             return []
-        answer = self._prober.attempt(framework.probe, "preloaded")
+        answer = self._answer_on_preloading
         if answer.timed_out:
             raise answer.death()
         return [] if answer.ending else list(answer.value)
+
+    @cached_property
+    def _answer_on_preloading(self) -> Answer:
+        return self._prober.attempt(self._installed.framework.probe, "preloaded")
 
     def _copy_brought_by_another(self, library: Library) -> str | None:
         # A copy of the results, since another thread may add to them.

@@ -173,9 +173,11 @@ class PackageUnderTest:
         return found.version or self.needs.tensorrt
 
     def _tensorrt_loads(self) -> bool:
-        if not self.tensorrt:
+        try:
+            return bool(self.tensorrt) and all(self.load(Library(name)).path for name in self.needs.tensorrt_libraries)
+        except TimedOut:
+            # The check of TensorRT says so.
             return False
-        return all(self.load(Library(name)).path for name in self.needs.tensorrt_libraries)
 
     def _further_cudnn_parts(self) -> list[Library]:
         """Return the parts that cuDNN 9 has gained. It names some that it does not ship, so only its folder tells."""

@@ -102,6 +102,10 @@ class _Recorder:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         session.config.stash[plugin.INSPECTION] = self.inspection
 
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.error = excinfo.value
+        return True
+
     def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[object]) -> None:
         if not call.excinfo:
             return

@@ -11,6 +11,7 @@ from builder.catalog.report import UNSEEN
 from builder.needs.advice import release_for_framework
 from builder.needs.compatibility import tensorrt_serves
 from builder.probes.nvidia_libraries import stem_of
+from builder.probes.stand_ins import LACKS_LIBRARY
 from builder.suites.compiling import why_no_extension_builds
 from builder.suites.gpu_packages.faults import Fault, fault_of
 from builder.suites.gpu_packages.opening import Outcome
@@ -31,6 +32,11 @@ def test_binaries_load_against_what_is_installed(inspection: Inspection, subject
     _end_at_the_gravest(inspection, subject, failed)
     if package.gone:
         skip(f"unknown: {subject} has lost {posixpath.basename(package.gone[0])}, and may or may not need it")
+    for outcome in outcomes:
+        # That a namesake loads excuses only the lack of a library.
+        if not outcome.has_loaded and not outcome.step.optional and not LACKS_LIBRARY.match(outcome.error or ""):
+            said = fault_of(subject, outcome, inspection.in_image).message
+            skip(f"unknown: {subject} may not use its {posixpath.basename(outcome.step.name)}, with which it {said}")
     loaded = sum(outcome.has_loaded for outcome in outcomes)
     if not loaded:
         skip(f"unknown: {subject} has no binary that loads here, and does without them")

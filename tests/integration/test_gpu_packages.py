@@ -108,11 +108,14 @@ def test_what_is_no_fault_of_a_package_does_not_fail_it(environment, cublas, tmp
     (site / "two_builds/libscript.so").write_text("INPUT(libother.so.1)")
     (site / "two_builds/arm.so").write_bytes(b"\x7fELF\x02\x01\x01" + bytes(11) + b"\xb7\x00" + bytes(9000))
     environment.install("two-builds")
+    with_kernels(site / "one_of_two/ops_1.so", "sm_80", source="int absent(); int run() { return absent(); }")
+    with_kernels(site / "one_of_two/ops_2.so", "sm_80")
+    environment.install("one-of-two")
     add(environment, "wants-a-gpu", source=AT_LOAD.format('puts("no CUDA device"); fflush(0); abort();'))
 
     checks = report(environment, status=0)["by_id"]
     assert {"binaries@links-driver", "binaries@preloads", "binaries@two-builds"} <= having("passed", checks)
-    assert checks["binaries@wants-a-gpu"]["detail"].startswith("unknown: ")
+    assert all(checks[f"binaries@{name}"]["detail"].startswith("unknown: ") for name in ("wants-a-gpu", "one-of-two"))
 
 
 def test_library_that_a_profile_says_is_opened_late_must_be_the_real_one(environment, cublas):

@@ -95,7 +95,8 @@ def test_cpu_only_wheel_fails_alone_and_when_it_overwrites_the_gpu_one(tmp_path)
 )
 def test_import_that_aborts_or_hangs_ends_one_check_with_its_last_output(no_cuda, tmp_path, ending, status, said):
     (tmp_path / "onnxruntime.py").write_text(f"import os, time\nos.write(2, b'last words\\n')\n{ending}")
-    checks = report(no_cuda, "--timeout", 10, PYTHONPATH=tmp_path)["by_id"]
+    # The import may have been about to load the libraries, so one that hangs leaves nothing to blame.
+    checks = report(no_cuda, "--timeout", 10, status=1 if status == "failed" else 3, PYTHONPATH=tmp_path)["by_id"]
     assert checks["framework"]["status"] == status
     assert checks["framework"]["detail"].endswith(f"{said}\nlast words")
     assert checks["rehearsal"]["status"] == checks["cpu:matmul"]["status"] == "skipped"

@@ -20,6 +20,7 @@ from builder.gpus.nvml import why_no_gpu
 from builder.host.network import NetworkSettings
 from builder.needs.frameworks import FRAMEWORKS
 from builder.suites import test_loader
+from builder.suites.backend import TimeLimit
 from builder.suites.inspection import CheckOptions, inspect
 from builder.suites.probing import Prober
 from builder.suites.targets import InImage
@@ -122,7 +123,7 @@ def test_pytest_runs_the_suites_directly_and_can_require_a_gpu(tf28):
 
 def test_gpu_work_never_passes_on_the_cpu(client, tf28):
     with InImage(Engine(client.api), local_image(client.api, tf28["id"])).open() as place:
-        performance = perform(Prober(place, "python", {}, 120), FRAMEWORKS["tensorflow"], "GPU", ["matmul"])
+        performance = perform(Prober(place, "python", {}, TimeLimit(120)), FRAMEWORKS["tensorflow"], "GPU", ["matmul"])
     assert "TensorFlow finds no GPU" in str(performance.started)
 
 

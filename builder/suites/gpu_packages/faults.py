@@ -24,7 +24,7 @@ UNDEFINED_SYMBOL = re.compile(r"(?:undefined symbol: |symbol )(\w+)")
 LACKS_VERSION = re.compile(r"version `([^']+)' not found")
 # What a library may say as it gives up for want of a GPU.
 NO_GPU = re.compile(r"(?i)driver|no CUDA|cuInit|cudaGetDevice|no GPU")
-# Its own copy is used wherever a library has several builds, such as one for AVX-512.
+# A package may have a build for each CPU, such as one for AVX-512, and load only the one that suits.
 FOR_ANOTHER_CPU = "SIGILL"
 QUOTED_WIDTH = 200
 
@@ -99,7 +99,7 @@ def _may_do_without(subject: Subject) -> bool:
 
 
 def _explain_absence(subject: Subject, lacking: str, search_everywhere: bool) -> str:
-    library = Library(lacking.replace("*", ""))
+    library = Library(lacking.replace("*", "").rstrip("."))
     copies = copies_of(subject.prober, library, search_everywhere)
     remedy = how_to_install(subject.package, lacking)
     explanation = explain_copies(subject.prober, "It", library, copies, remedy)
