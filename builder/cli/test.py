@@ -86,9 +86,7 @@ def command(
         with markdown.open("a", encoding="utf-8") as file:
             file.write(report_files.markdown(name, report))
     if report.unfinished:
-        say(
-            f"{plural(len(report.unfinished), 'check')} ran out of time, and found no fault. See --timeout and --execution-timeout."
-        )
+        say(f"{plural(len(report.unfinished), 'check')} ran out of time. See --timeout and --execution-timeout.")
     if report.failed:
         return StepFailed.exit_status
     return Unavailable.exit_status if report.unfinished else 0

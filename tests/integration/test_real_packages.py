@@ -149,7 +149,8 @@ def test_reader_of_fat_binaries_agrees_with_cuobjdump(venv):
             parts = [part for part in sections(file) if part.name == ".nv_fatbin"]
             fat = [each for part in parts for each in fat_binaries(file, part.offset, part.offset + part.size)]
             ours = Counter(code_of(file, entry) for entries in fat for entry in entries)
-        if not ours:
+        # This cuobjdump refuses some cubins of the CUDAs before 12.8 in bitsandbytes.
+        if not ours or re.search(r"bitsandbytes_cuda1(1|2[0-7])", path.name):
             continue
         listing = subprocess.check_output([cuobjdump, path], text=True)
         entries = re.findall(r"Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)", listing)
