@@ -72,7 +72,7 @@ def test_library_path_holds_the_driver_mounts_and_no_other_driver(
             "A GeForce card then fails with error 804. Remove the folder."
         )
         # Another's image may keep it on purpose, for data-centre GPUs.
-        if inspection.pins.ours or "all" in inspection.options.required:
+        if inspection.pins.ours or inspection.options.requires("all"):
             raise Failure("driver-library-mismatch", message)
         raise OptionalMissing("driver-library-mismatch", message)
     note(library_path or "not set")

@@ -26,7 +26,7 @@ def test_one_gpu_build_is_installed(inspection: Inspection, installed: Installed
         is_meant_for_the_gpu = (
             not _has_another_use_of_the_gpu(inspection) or inspection.pins.of_framework(installed.key).ours
         )
-        if is_meant_for_the_gpu or "all" in inspection.options.required:
+        if is_meant_for_the_gpu or inspection.options.requires("all"):
             raise Failure("cpu-only-build", message)
         raise OptionalMissing("cpu-only-build", message)
     if not installed.needs:
