@@ -3,8 +3,10 @@
 import re
 from typing import Annotated, Any
 
+from packaging.utils import canonicalize_name
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from builder.gpus.cards import gpu_named_by_user
 from builder.project.dependencies import ADDRESS, parse_requirement
 from builder.support.errors import BadInput
 from builder.support.fields import Frozen
@@ -53,7 +55,7 @@ def _check_requirement(text: str) -> str:
 def _check_no_gpu_package(text: str) -> str:
     name, _, _version = text.partition("=")
     if re.fullmatch(GPU_PACKAGES, name):
-        raise ValueError(f"{text} would replace the image's GPU libraries; `--variant devel` has nvcc and headers")
+        raise ValueError(f"{text} would replace the image's GPU libraries; `nvcc: true` adds nvcc and headers")
     return text
 
 
@@ -83,6 +85,16 @@ def _check_in_spec_folder(path: str) -> str:
     return path
 
 
+def _check_gpu(name: str) -> str:
+    if re.search("[,;]", name):
+        raise ValueError(f"{name[:60]!r} is several GPUs in one")
+    try:
+        gpu_named_by_user(name)
+    except BadInput as error:
+        raise ValueError(error.summary) from None
+    return _check_printable(name)
+
+
 def _in_lower_case(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
@@ -105,7 +117,19 @@ AptPackage = Annotated[
 ]
 Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,199}$")]
 Label = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_./-]{0,199}$"), AfterValidator(_check_not_builders_label)]
+Gpu = Annotated[str, Field(max_length=100), AfterValidator(_check_gpu)]
+PackageName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$"), AfterValidator(canonicalize_name)]
 ONE_OR_MORE = BeforeValidator(_as_list)
+
+
+class CompileSettings(Frozen):
+    """What holds only in the stage that compiles one package."""
+
+    env: dict[Variable, Text] = {}  # noqa: RUF012
+    pip: Annotated[tuple[Requirement, ...], ONE_OR_MORE] = ()
+    apt: Annotated[tuple[AptPackage, ...], ONE_OR_MORE] = ()
+    kernels: bool | None = None
+    """Whether it must come out with GPU code. By default its files tell."""
 
 
 class Additions(Frozen):
@@ -132,6 +156,17 @@ class Additions(Frozen):
     )
     local: Annotated[tuple[LocalPath, ...], ONE_OR_MORE] = Field(
         (), description="List the folders or wheels of the project's own packages, as in `local: [., libs/core]`."
+    )
+    gpus: Annotated[tuple[Gpu, ...], ONE_OR_MORE] = Field(
+        (), description='List the cards to compile for, or their compute capabilities, as in `gpus: [A100, "8.9"]`.'
+    )
+    compile: dict[PackageName, CompileSettings] = Field(
+        {},
+        description="Write a package's name below it, and below that its build's `env`, `pip`, `apt` or `kernels`, "
+        "as in `compile: {mmcv: {env: {MAX_JOBS: 2}}}`.",
+    )
+    nvcc: bool | None = Field(
+        None, description="Write true to keep nvcc in the image, or false to leave it out. Or let the packages decide."
     )
     # These two are not in the lock, so that any mirror serves.
     indexes: Annotated[tuple[Index, ...], ONE_OR_MORE] = Field(

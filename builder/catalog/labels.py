@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from builder.catalog.choices import Flavor
 from builder.catalog.lock import Lock
+from builder.gpus.cards import capability_of, written
 from builder.needs.nvidia_wheels import sonames_in
 from builder.support.versions import series
 
@@ -63,6 +64,19 @@ def identity(name: str, digest: str) -> dict[str, str]:
     }
 
 
+def compile_labels(lock: Lock, flavor: Flavor) -> dict[str, str]:
+    """Return what the checks hold compiled packages and a kept nvcc to."""
+    compiler = lock.compiler
+    own = {
+        "gpus": " ".join(dict.fromkeys(written(capability_of(name)) for name in lock.spec.gpus)),
+        "compiled": " ".join(each.name for each in lock.compiled),
+        **{f"targets.{each.name}": " ".join(each.targets) for each in lock.compiled if each.has_kernels},
+    }
+    if compiler and compiler.is_kept and not lock.devel:
+        own["nvcc"] = lock.stack.cuda if flavor == "nvidia" else str(compiler.portable_cuda)
+    return {f"builder.{key}": value for key, value in own.items() if value}
+
+
 def _short(digest: str) -> str:
     return digest.removeprefix("sha256:")[:12]
 
@@ -87,7 +101,10 @@ class ImageLabels:
     @property
     def libraries(self) -> list[str]:
         """The sonames that an image with no framework promises. Any other image has none."""
-        return (self.get("libraries") or "").split()
+        return self.words("libraries")
+
+    def words(self, key: str) -> list[str]:
+        return (self.get(key) or "").split()
 
     def of_framework(self, key: str) -> "ImageLabels":
         """Return the labels that hold for a framework, which are none if it was added afterwards."""

@@ -9,6 +9,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
+from builder.catalog.additions import Text, Variable
 from builder.catalog.choices import Flavor, Variant
 from builder.catalog.spec import Spec
 from builder.catalog.stack import AptPackage, CondaPackage, NvidiaTensorRT, PortableTensorRT, Stack, Wheel
@@ -33,6 +34,46 @@ class ParentImage(Frozen):
     lock: Word
 
 
+class Devel(Frozen):
+    """nvcc, headers and a host compiler. A flavor that has no nvcc for this CUDA has None."""
+
+    nvidia: tuple[AptPackage, ...] | None
+    portable: tuple[CondaPackage | Wheel, ...] | None
+    gcc: Numbers
+    """The portable flavor's."""
+    debian: AptPackage | None = None
+    """The portable flavor's nvcc, where conda-forge has none."""
+
+
+class Compiler(Frozen):
+    """What compiles the added packages, or is kept for those that compile as they run."""
+
+    nvidia_image: Word | None
+    """NVIDIA's devel image of this CUDA, if there is one."""
+    portable: Devel | None
+    portable_cuda: Numbers | None
+    """That of its nvcc, which may be another minor than the image's."""
+    targets: tuple[Numbers, ...]
+    """The compute capabilities, from the lowest."""
+    is_kept: bool = False
+
+    def serves(self, flavor: Flavor) -> bool:
+        return bool(self.nvidia_image if flavor == "nvidia" else self.portable)
+
+
+class Extension(Frozen):
+    """A package that is compiled in a stage of its own. Its pin is in `wheels`, `sources` or `local`."""
+
+    name: Word
+    has_kernels: bool
+    targets: tuple[Numbers, ...]
+    tools: tuple[Wheel, ...] = ()
+    """What its build requires, and the base lacks."""
+    built_against: tuple[Word, ...] = ()
+    """The other extensions that its build requires."""
+    variables: dict[Variable, Text] = {}  # noqa: RUF012
+
+
 class Added(Frozen):
     """The pins of the Python packages that a spec adds."""
 
@@ -48,15 +89,12 @@ class Added(Frozen):
     """The names of those among `wheels` that are source archives."""
     libraries: tuple[Wheel, ...] = ()
     """NVIDIA's wheels that are unpacked apart from Python's packages, where they may have the same names."""
-
-
-class Devel(Frozen):
-    """The compilers of the devel variant. A flavor that has no nvcc for this CUDA has None."""
-
-    nvidia: tuple[AptPackage, ...] | None
-    portable: tuple[CondaPackage | Wheel, ...] | None
-    gcc: Numbers
-    """The portable flavor's."""
+    compiled: tuple[Extension, ...] = ()
+    """Each comes after those that it is built against."""
+    compiling_at_run_time: tuple[Word, ...] = ()
+    compiler: Compiler | None = None
+    partly_read: tuple[Word, ...] = ()
+    """The packages of which only running their setup.py would tell all requirements."""
 
 
 class Lock(Frozen):
@@ -86,6 +124,14 @@ class Lock(Frozen):
     @property
     def local(self) -> tuple[LocalPackage, ...]:
         return self.added.local if self.added else ()
+
+    @property
+    def compiled(self) -> tuple[Extension, ...]:
+        return self.added.compiled if self.added else ()
+
+    @property
+    def compiler(self) -> Compiler | None:
+        return self.added.compiler if self.added else None
 
     @property
     def title(self) -> str:

@@ -7,7 +7,7 @@ import click
 
 from builder.catalog.choices import Flavor, flavors_for
 from builder.cli import options
-from builder.cli.output import print_json, print_list
+from builder.cli.output import print_json, print_list, say
 from builder.lock.verify.outcome import Outcome
 from builder.support.errors import StepFailed, Unavailable
 from builder.workflows.relock import Relocked, relock, verify_stored
@@ -28,9 +28,11 @@ def command(names: tuple[str, ...], verify: bool, flavor: Flavor | None, as_json
     elif flavor:
         raise click.UsageError("--flavor goes with --verify. A lock is for both flavors.")
     elif as_json:
-        print_json([{"name": each.name, "path": str(each.path), "changed": each.changed} for each in relock(names)])
+        print_json(
+            [{"name": each.name, "path": str(each.path), "changed": each.changed} for each in relock(names, say)]
+        )
     else:
-        for relocked in relock(names):
+        for relocked in relock(names, say):
             _print_changes(relocked)
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from builder.diagnose.causes import Finding, causes
 from builder.diagnose.rules import Seen, Sighting
-from builder.diagnose.targets import cuda_that_dropped, first_cuda_with
 from builder.gpus.cards import Capability, capability_of, written
+from builder.gpus.compilers import cuda_that_dropped, first_cuda_with
 from builder.gpus.support import first_release_for
 from builder.support.errors import BadInput
 

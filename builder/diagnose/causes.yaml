@@ -252,6 +252,18 @@ extension-lacks-cuda-build:
   title: a compiled package has no build for this CUDA
   fix: Install a release of the package that has one, or a PyTorch for a CUDA that the package has.
   avoid: Do not copy or link the binary for another CUDA to the wanted name. The system's CUDA does not count, only PyTorch's.
+extension-cuda-skipped:
+  title: a package was compiled without its CUDA code
+  fix: >-
+    Many packages leave it out when they find no GPU or no nvcc, and say so only in the build's output. Set the variable that
+    the package reads, such as FORCE_CUDA=1, and compile it again. In a spec, that goes under `compile`.
+  avoid: Do not give the build a GPU. It needs only nvcc, and the names of the architectures.
+extension-lacks-gpu:
+  title: a compiled package has no code for a GPU that the spec names
+  fix: Take a release or a build of the package that supports the card, or leave the card out of `gpus`.
+extension-import-failed:
+  title: a package that builder has compiled cannot be imported
+  fix: Add what the error names under `pip` or `apt`. Many packages import more than they list.
 system-library-missing:
   title: a library of the system cannot be loaded
   fix: Install the system's package that has it. `apt-file search NAME` finds that.

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from builder.diagnose.causes import Finding
 from builder.diagnose.rules import Seen
 from builder.gpus.cards import capability_of, written
-from builder.gpus.support import first_cuda_for
-from builder.support.tables import table_beside
-from builder.support.versions import release
+from builder.gpus.compilers import cuda_that_dropped, first_cuda_with
 
 THE_LIST = "the build's list (TORCH_CUDA_ARCH_LIST, CMAKE_CUDA_ARCHITECTURES or its -gencode flags)"
 
@@ -39,22 +37,3 @@ def target_findings(seen: Seen) -> Iterator[Finding]:
             f"first on PATH or in CUDA_HOME. If you have no such GPU, take {capability} out of {THE_LIST}."
         )
         yield Finding("gpu-too-new", said=said, remedy=fix, evidence=evidence)
-
-
-def cuda_that_dropped(number: str) -> str | None:
-    """Return the first CUDA that no longer compiles for an architecture such as "61"."""
-    dropped: dict[str, list[str]] = table_beside(__file__)["dropped"]
-    for cuda, numbers in dropped.items():
-        if number in numbers:
-            return cuda
-    return None
-
-
-def first_cuda_with(number: str, suffix: str = "") -> str | None:
-    """Return the first CUDA that compiles for an architecture such as "120", with its "a" or "f"."""
-    table = table_beside(__file__)
-    first: dict[str, str] = table["first"]
-    plain = first.get(number + suffix) or first.get(number) or first_cuda_for(capability_of(f"sm_{number}"))
-    if suffix == "f" and plain:
-        return max(plain, str(table["first_for_families"]), key=release)
-    return plain

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.diagnose.explain import explain_failure
-from builder.support.errors import BuilderError, StepFailed
+from builder.support.errors import BuilderError, StepFailed, Unavailable
 
 LINES_KEPT = 400
 LINES_SHOWN = 12
@@ -14,6 +14,8 @@ LINES_SHOWN = 12
 QUOTED_COMMAND = r"container for \[/bin/sh .*\]: "
 # The engine's message for a failed command only quotes it, pins and all.
 COMMAND_FAILED = r"returned a non-zero code|exit (code:|status) \d+$"
+# As compile_package.py prints it.
+FIRST_ERROR = r"(?P<name>[\w.-]+) does not compile: (?P<text>.*)"
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,30 @@ def step_failure(title: str | None, output: Iterable[str], message: str) -> Buil
     lines = [re.sub(QUOTED_COMMAND, "container: ", line) for line in output if line.strip()]
     if not re.search(COMMAND_FAILED, message):
         lines.append(message)
-    if known_cause := explain_failure(lines):
+    known_cause = explain_failure(lines)
+    first_error = [found for line in lines if (found := re.match(FIRST_ERROR, line))]
+    if first_error and not isinstance(known_cause, Unavailable):
+        return _compile_failure(first_error[0]["name"], [found["text"] for found in first_error])
+    if known_cause:
         return known_cause
     return StepFailed(
         f"this build step failed: {title or 'the base'}",
         "Correct what the step's output names, and build again.",
         details=lines[-LINES_SHOWN:],
     )
+
+
+def _compile_failure(name: str, error: list[str]) -> BuilderError:
+    """Only the first error is explained, since a build's warnings look like many a cause."""
+    text = "\n".join(error)
+    if re.search(r"\bKilled\b", text):
+        fix = f"It ran out of memory. Give the engine more, or write `compile: {{{name}: {{env: {{MAX_JOBS: 1}}}}}}`."
+        return StepFailed(f"{name} does not compile", fix, details=error)
+    if re.search(r"No module named|No such file or directory|cannot find -l|Could NOT find", text):
+        fix = f"Give its build what it lacks, as in `compile: {{{name}: {{pip: [cython], apt: [libeigen3-dev]}}}}`."
+        return StepFailed(f"{name} does not compile", fix, details=error)
+    cause = explain_failure(error)
+    if cause and cause.code in ("hash-mismatch", "wheel-not-found"):
+        return cause
+    fix = "Correct the source, or take a release that suits this framework. If it needs a later GPU, set `gpus`."
+    return StepFailed(f"{name} does not compile", fix, details=error)

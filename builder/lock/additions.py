@@ -11,10 +11,10 @@ from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
 from builder.lock.conflict import SpecConflict
 from builder.lock.other_builds import ruling_out_builds_unlike
+from builder.lock.prebuilt import resolve_preferring_prebuilt
 from builder.lock.resolve import request_for
 from builder.lock.uv_compile import ResolveRequest, Unsatisfiable
 from builder.lock.wheel_platform import Platform
-from builder.lock.wheels import resolve_wheels
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.names import framework_named
 from builder.needs.nvidia_wheels import component, sonames_in
@@ -38,7 +38,8 @@ def resolve_additions(
     one_build = ruling_out_builds_unlike(base, asked.requirements, network)
     for request in _attempts(base, asked, blamed, latest):
         try:
-            solution = resolve_wheels(replace(request, constraints=[*request.constraints, *one_build]), network)
+            narrowed = replace(request, constraints=[*request.constraints, *one_build])
+            solution = resolve_preferring_prebuilt(narrowed, base, asked.requirements, network)
         except Unsatisfiable as failure:
             account = failure.account
             continue

@@ -16,7 +16,7 @@ from builder.support.files import write_text
 
 SOURCE = Path(__file__).parents[1]
 # The packages whose code and tables decide what is read from a wheel.
-READERS = ("lock", "needs", "probes", "support")
+READERS = ("lock", "needs", "probes", "project", "support")
 
 Value = TypeVar("Value", bound=BaseModel)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass
 class SpecConflict(Exception):
-    key: tuple[str, ...]
+    key: tuple[str | int, ...]
     """The part of the spec that is at fault."""
     summary: str
     reason: str

@@ -10,6 +10,7 @@ from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
 from builder.lock.additions import resolve_additions
 from builder.lock.devel import devel_stack, resolve_devel
+from builder.lock.extensions import with_extensions
 from builder.lock.further_libraries import resolve_libraries
 from builder.lock.no_framework import resolve_cuda_base
 from builder.lock.resolve import resolve
@@ -28,7 +29,7 @@ def resolve_image(image: ImageDefinition, network: NetworkSettings) -> Lock:
         return resolve(spec, network)
     parent, base = _base_of(image, network)
     added = resolve_additions(base, image.asked, blamed, network)
-    return _extended(base, parent, spec, added, network)
+    return _extended(base, parent, spec, added, blamed, network)
 
 
 def resolve_variant(image: ImageDefinition, lock: Lock, variant: Variant, network: NetworkSettings) -> Lock:
@@ -50,10 +51,11 @@ def _resolve_without_framework(image: ImageDefinition, blamed: str, network: Net
         return base.lock
     held = replace(asked, constraints=[*asked.constraints, *base.gpu_packages])
     added = resolve_additions(base.lock, held, blamed, network).model_copy(update={"requested": asked.listing()})
-    return _extended(base.lock, _label_for(base.lock, image), spec, added, network)
+    return _extended(base.lock, _label_for(base.lock, image), spec, added, blamed, network)
 
 
-def _extended(base: Lock, parent: ParentImage, spec: Spec, added: Added, network: NetworkSettings) -> Lock:
+def _extended(base: Lock, parent: ParentImage, spec: Spec, added: Added, blamed: str, network: NetworkSettings) -> Lock:
+    added = with_extensions(added, spec, base, blamed, network)
     added = added.model_copy(update={"libraries": resolve_libraries(spec.libraries, base, network)})
     return base.model_copy(update={"spec": spec, "base": parent, "added": added})
 

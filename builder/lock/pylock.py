@@ -48,7 +48,7 @@ def read_solution(text: str, tags: Sequence[Tag], hash_file: Callable[[str], str
     unbuilt = []
     for package in tomli.loads(text).get("packages", []):
         if "vcs" in package or "archive" in package:
-            sources.append(_pin_source(package))
+            sources.append(_pin_source(package, hash_file))
         else:
             file = _best_wheel(package, tags)
             if not file:
@@ -59,17 +59,15 @@ def read_solution(text: str, tags: Sequence[Tag], hash_file: Callable[[str], str
     return Solution(tuple(wheels), tuple(sources), tuple(unbuilt))
 
 
-def _pin_source(package: Table) -> str:
+def _pin_source(package: Table, hash_file: Callable[[str], str]) -> str:
+    fragments = []
     if "vcs" in package:
         source = package["vcs"]
         address = f"git+{source['url']}@{source['commit-id']}"
     else:
         source = package["archive"]
         address, _, _ = source["url"].partition("#")
-
-    fragments = []
-    if sha256 := _sha256_of(source):
-        fragments.append(f"sha256={sha256}")
+        fragments.append(f"sha256={_sha256_of(source) or hash_file(address)}")
     if "subdirectory" in source:
         fragments.append(f"subdirectory={source['subdirectory']}")
 

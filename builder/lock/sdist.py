@@ -1,81 +1,121 @@
-"""Reads what a source archive requires and what it would compile, without running its setup.py."""
+"""Reads a source archive, without running its setup.py."""
 
+import os
 import re
 import tarfile
 import tempfile
-from collections.abc import Iterator
-from pathlib import PurePosixPath
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from packaging.metadata import parse_email
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import Version
 
+from builder.host.http import Session
 from builder.lock.cache import cached
 from builder.lock.index import Index
 from builder.lock.release import by_version
 from builder.lock.remote_wheel import PIECE
-from builder.support.fields import Frozen
+from builder.lock.source_record import SourceRecord, record_in
+from builder.project.extensions.files import text_if_readable
+from builder.support.files import MAX_BYTES
+from builder.support.versions import is_version
 
-MAX_RECORD = 4 << 20
-C_SUFFIXES = {".c", ".cc", ".cpp", ".pyx"}
-METADATA = r"[^/]+/PKG-INFO"
-# setuptools wrote requirements only here until 2023, and leaves the file out if there are none.
-EGG_INFO = r"[^/]+/([^/]+/)?[^/]+\.egg-info/(?P<file>requires\.txt|PKG-INFO)"
-
-
-class SourceRecord(Frozen):
-    name: str
-    version: str
-    requires: tuple[str, ...] | None = None
-    """None if the archive does not tell."""
-    has_c: bool = True
-    """An archive that cannot be read may have."""
-    has_cuda: bool = False
+MOST_MEMBERS = 100_000
+MOST_UNPACKED_BYTES = 256 << 20
+# Of all other files, only the names count.
+WORTH_READING = r".*\.(py|toml|cfg|txt|in|pip|build)|PKG-INFO|(?i:version)"
+# setuptools wrote requirements only here until 2023, and leaves requires.txt out if there are none.
+EGG_INFO = ("*.egg-info", "*/*.egg-info")
+DAMAGED = (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 
 
 def read_source_record(name: str, version: str, index: Index) -> SourceRecord:
-    blank = SourceRecord(name=name, version=version)
+    """Return what the index's source archive of this release says."""
     files = by_version(index.files(name)).get(Version(version), [])
-    archive = next((file for file in files if file.filename.endswith(".tar.gz")), None)
+    archive = next((file for file in files if file.package_type == "sdist"), None)
     if not archive:
-        return blank
+        return SourceRecord(name=name, version=version)
 
     def read() -> SourceRecord:
-        with index.session.get(archive.url, stream=True) as answer, tempfile.TemporaryFile() as copy:
-            answer.raise_for_status()
-            copy.writelines(answer.iter_content(PIECE))
-            copy.seek(0)
-            return filled_from(copy, blank)
+        return read_archive_at(archive.url, index.session).model_copy(update={"name": name, "version": version})
 
     sha256 = archive.digests.get("sha256")
     return cached(f"{archive.filename} {sha256}", SourceRecord, read) if sha256 else read()
 
 
-def filled_from(archive: IO[bytes], blank: SourceRecord) -> SourceRecord:
-    """Return the record with what a .tar.gz tells. A damaged one tells nothing."""
-    suffixes = set()
-    texts = {}
-    try:
-        with tarfile.open(fileobj=archive, mode="r|gz") as members:
-            for member in members:
-                suffixes.add(PurePosixPath(member.name).suffix)
-                if member.isfile() and member.size < MAX_RECORD and re.fullmatch(f"{METADATA}|{EGG_INFO}", member.name):
-                    content = members.extractfile(member)
-                    texts[member.name] = content.read().decode(errors="replace") if content else ""
-    except (tarfile.TarError, EOFError):
-        return blank
-    requires = _requires(texts)
-    if requires:
-        # gym 0.21 has a slip in an extra, for which uv would refuse the whole release.
-        requires = tuple(line for line in requires if "extra" not in line or _is_valid(line))
-    return SourceRecord(
-        name=blank.name,
-        version=blank.version,
-        requires=requires if all(map(_is_valid, requires or ())) else None,
-        has_c=bool(suffixes & C_SUFFIXES),
-        has_cuda=".cu" in suffixes,
-    )
+def read_archive_at(url: str, session: Session, subdirectory: str = "") -> SourceRecord:
+    with session.get(url, stream=True) as answer, tempfile.TemporaryFile() as copy:
+        answer.raise_for_status()
+        copy.writelines(answer.iter_content(PIECE))
+        return read_archive(copy, subdirectory)
+
+
+def read_archive(archive: IO[bytes], subdirectory: str = "") -> SourceRecord:
+    """Return what a tar or a zip says. What it has recorded of itself wins over its scripts."""
+    with tempfile.TemporaryDirectory(prefix="builder-") as name:
+        try:
+            _unpack_to_read(archive, Path(name))
+        except DAMAGED:
+            return SourceRecord(name="unknown")
+        tops = list(Path(name).iterdir())
+        folder = (tops[0] if len(tops) == 1 and tops[0].is_dir() else Path(name)) / subdirectory
+        record = record_in(folder)
+        metadata, _ = parse_email(text_if_readable(folder / "PKG-INFO"))
+        requires = metadata.get("requires_dist") or _recorded_by_setuptools(folder)
+
+    if is_version(metadata.get("version", "")):
+        record = record.model_copy(update={"version": metadata["version"]})
+    if requires is None:
+        return record
+    valid = tuple(filter(_is_valid, requires))
+    # gym 0.21 has a slip in an extra, for which uv would refuse the whole release.
+    is_whole = all("extra" in line for line in requires if line not in valid)
+    return record.model_copy(update={"requires": valid, "is_whole": is_whole})
+
+
+def _unpack_to_read(archive: IO[bytes], folder: Path) -> None:
+    """Write the scripts and lists, and an empty file for each other one. No link is made."""
+    room = MOST_UNPACKED_BYTES
+    for name, size, open_member in islice(_members(archive), MOST_MEMBERS):
+        parts = PurePosixPath(name).parts
+        if not parts or any(part in ("/", "..") or re.search(r"[\\:]", part) for part in parts):
+            continue
+        content = b""
+        if re.fullmatch(WORTH_READING, parts[-1]) and size <= min(MAX_BYTES, room) and (member := open_member()):
+            content = member.read(MAX_BYTES)
+            room -= len(content)
+        # A name that this system cannot have is that of no script.
+        with suppress(OSError, ValueError):
+            folder.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
+            folder.joinpath(*parts).write_bytes(content)
+
+
+def _members(archive: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], IO[bytes] | None]]]:
+    """Yield each plain file's name, its size, and what opens it."""
+    is_zip = zipfile.is_zipfile(archive)
+    archive.seek(0)
+    if is_zip:
+        with zipfile.ZipFile(archive) as zipped:
+            for entry in zipped.infolist():
+                if not entry.is_dir():
+                    yield entry.filename, entry.file_size, partial(zipped.open, entry)
+    else:
+        with tarfile.open(fileobj=archive, mode="r|*") as tar:
+            for member in tar:
+                if member.isfile():
+                    yield member.name, member.size, partial(tar.extractfile, member)
+
+
+def _recorded_by_setuptools(folder: Path) -> list[str] | None:
+    records = [path for pattern in EGG_INFO for path in sorted(folder.glob(pattern)) if os.path.isdir(path)]
+    return list(_without_sections(text_if_readable(records[0] / "requires.txt"))) if records else None
 
 
 def _is_valid(line: str) -> bool:
@@ -84,20 +124,6 @@ def _is_valid(line: str) -> bool:
     except InvalidRequirement:
         return False
     return True
-
-
-def _requires(texts: dict[str, str]) -> tuple[str, ...] | None:
-    requires: tuple[str, ...] | None = None
-    for path, text in texts.items():
-        egg_info = re.fullmatch(EGG_INFO, path)
-        if not egg_info:
-            if stated := parse_email(text)[0].get("requires_dist"):
-                return tuple(stated)
-        elif egg_info["file"] == "requires.txt":
-            requires = tuple(_without_sections(text))
-        elif requires is None:
-            requires = ()
-    return requires
 
 
 def _without_sections(text: str) -> Iterator[str]:

@@ -15,10 +15,11 @@ from packaging.utils import canonicalize_name
 from builder.catalog.stack import Wheel
 from builder.host.http import CHECK_THE_NETWORK
 from builder.host.network import NetworkSettings
+from builder.lock.direct_source import git_settings
 from builder.lock.download import sha256_of
 from builder.lock.link_pages import link_pages
 from builder.lock.pylock import Solution, preferences_text, read_solution
-from builder.lock.sdist import SourceRecord
+from builder.lock.source_record import SourceRecord
 from builder.lock.wheel_platform import Platform
 from builder.support import process
 from builder.support.errors import Unavailable
@@ -41,6 +42,7 @@ MISSING_DATE = r"^warning: `?([\w.]+)-\S+ is missing an upload date"
 TOO_NEW = r"`([\w.-]+)` was filtered by `exclude-newer`"
 BUILD_FAILED = r"Failed to (download and )?build"
 FAILED_RELEASE = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)==(?P<version>[\w.+!]+)`"
+FAILED_ADDRESS = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)\s+@\s+(?P<address>[^`]+)`"
 
 
 @dataclass(frozen=True)
@@ -85,18 +87,28 @@ class Unsatisfiable(Exception):
         failed = re.search(FAILED_RELEASE, self.account)
         return (failed["name"], failed["version"]) if failed else None
 
+    @property
+    def unbuildable_address(self) -> tuple[str, str] | None:
+        """The name and the address of the repository or archive that failed to build, if one did."""
+        failed = re.search(FAILED_ADDRESS, self.account)
+        return (failed["name"], "".join(failed["address"].split())) if failed else None
+
 
 def compile_with_uv(
-    request: ResolveRequest, python: str | Path, network: NetworkSettings, may_run_setup: bool = True
+    request: ResolveRequest, python: str | Path, network: NetworkSettings, may_run_setup: bool = False
 ) -> Solution:
-    """Return uv's solution. `python` runs any sdist that has to be asked for its requirements."""
+    """Return uv's solution. With `may_run_setup`, `python` runs any sdist that has to be asked for its requirements."""
     with tempfile.TemporaryDirectory(prefix="builder-") as name, network.ca_bundle() as ca_bundle:
         folder = Path(name)
         command = _command(request, python)
         (folder / SETTINGS_FILE).write_text(_settings(request), encoding="utf-8")
         lists = {"constraints": request.constraints, "overrides": request.overrides, "excludes": request.excluded}
+        environment = _environment(network, ca_bundle)
         if not may_run_setup:
             # uv then names the sdist as one that failed to build. With --no-build it would take another release.
+            # No Python starts with this home, except in the isolated mode in which uv asks it for its version.
+            environment["PYTHONHOME"] = str(folder / "nowhere")
+            # This saves fetching the tools of most builds.
             lists["build-constraints"] = ["setuptools<0"]
         for option, lines in lists.items():
             if lines:
@@ -107,7 +119,7 @@ def compile_with_uv(
 
         requirements = "\n".join(request.requirements).encode()
         # git over ssh may ask for a passphrase.
-        output = process.run(command, _environment(network, ca_bundle), folder, stdin=requirements, may_prompt=True)
+        output = process.run(command, environment, folder, stdin=requirements, may_prompt=True)
         if output.status != 0:
             raise _failure(output.stderr.decode(errors="replace"))
         solved = (folder / OUTPUT_FILE).read_text(encoding="utf-8")
@@ -120,7 +132,7 @@ def _settings(request: ResolveRequest) -> str:
     for record in request.records:
         lines += ["[[dependency-metadata]]", f'name = "{record.name}"', f'version = "{record.version}"']
         lines.append(f"requires-dist = {json.dumps(record.requires, ensure_ascii=False)}")
-        extras = sorted(set(re.findall(EXTRA, " ".join(record.requires or ()))))
+        extras = sorted(set(re.findall(EXTRA, " ".join(record.requires))))
         lines.append(f"provides-extras = {json.dumps(extras)}")
     return "\n".join(lines)
 
@@ -145,13 +157,8 @@ def _environment(network: NetworkSettings, ca_bundle: Path) -> dict[str, str]:
             environment[uvs_name] = settings[pips_name]
     if pages := link_pages(network):
         environment["UV_FIND_LINKS"] = ",".join(pages)
-    environment |= network.proxies
-    environment |= {
-        "UV_INDEX_STRATEGY": "unsafe-best-match",
-        "SSL_CERT_FILE": str(ca_bundle),
-        "GIT_SSL_CAINFO": str(ca_bundle),
-        "GIT_TERMINAL_PROMPT": "0",
-    }
+    environment |= network.proxies | git_settings(ca_bundle)
+    environment |= {"UV_INDEX_STRATEGY": "unsafe-best-match", "SSL_CERT_FILE": str(ca_bundle)}
     return environment
 
 

@@ -1,64 +1,105 @@
 """Resolves Python packages with uv, and tries again where an index's dates or a source archive were in the way."""
 
+import os
+import re
 import sys
 from dataclasses import replace
 from functools import cache
 
+from packaging.requirements import Requirement
+
 from builder.host.network import NetworkSettings
+from builder.lock.direct_source import is_source, read_direct_source
 from builder.lock.index import Index, open_index, pytorch_indexes
 from builder.lock.pylock import Solution
 from builder.lock.python import temporary_python
 from builder.lock.release import by_version, first_upload
-from builder.lock.sdist import SourceRecord, read_source_record
+from builder.lock.sdist import read_source_record
+from builder.lock.source_record import SourceRecord
 from builder.lock.uv_compile import ResolveRequest, Unsatisfiable, compile_with_uv
 from builder.lock.wheel_platform import Platform
+from builder.project.dependencies import ADDRESS
+from builder.project.local_package import UNKNOWN_VERSION
+
+RUN_SETUP = "BUILDER_RUN_SETUP"
 
 
 def resolve_wheels(request: ResolveRequest, network: NetworkSettings) -> Solution:
     """Return a pin for each package that the request needs, or raise Unsatisfiable."""
-    records = _records_read(request.platform, *network.urls)
-    return _resolve(replace(request, records=tuple(records)), network, may_run_setup=False)
+    records = _records_read(request.platform, may_run_setup(), *network.urls)
+    return _resolve(_with_direct_sources(replace(request, records=tuple(records)), network), network)
+
+
+def may_run_setup() -> bool:
+    """Tell whether the user lets a package's own code run on this host, where its files do not tell enough."""
+    return os.environ.get(RUN_SETUP, "").lower() in ("1", "true", "yes")
 
 
 @cache
-def _records_read(platform: Platform, *indexes: str) -> list[SourceRecord]:
+def _records_read(platform: Platform, *settings: object) -> list[SourceRecord]:
     """Return the list of those that were needed so far. Learning that one is needed costs a run of uv."""
     return []
 
 
-def _resolve(request: ResolveRequest, network: NetworkSettings, may_run_setup: bool) -> Solution:
+def _resolve(request: ResolveRequest, network: NetworkSettings, runs_setup: bool = False) -> Solution:
     try:
-        return compile_with_uv(request, sys.executable, network, may_run_setup)
+        return compile_with_uv(request, sys.executable, network, runs_setup)
     except Unsatisfiable as failure:
         wider = (
             _allowing_undated_files(request, failure)
             or _ignoring_pytorchs_dates(request, failure, network)
             or _with_source_record(request, failure, network)
         )
-        if not wider and not failure.is_failed_build:
+        if not wider and not (failure.is_failed_build and may_run_setup()):
             raise
     if wider:
-        return _resolve(wider, network, may_run_setup)
-    if not may_run_setup:
-        return _resolve(request, network, may_run_setup=True)
+        return _resolve(wider, network, runs_setup)
+    if not runs_setup:
+        return _resolve(request, network, runs_setup=True)
     # An old sdist may not run on this host's Python.
     with temporary_python(request.platform.python, network) as python:
-        return compile_with_uv(request, python, network)
+        return compile_with_uv(request, python, network, may_run_setup=True)
+
+
+def _with_direct_sources(request: ResolveRequest, network: NetworkSettings) -> ResolveRequest:
+    """Return a request that says what each repository and archive is called, and what it requires."""
+    requirements, records = [], list(request.records)
+    for line in request.requirements:
+        named = None if re.fullmatch(ADDRESS, line) else Requirement(line)
+        address = named.url if named else line
+        if address and is_source(address):
+            record = read_direct_source(address, network)
+            if _will_do(record):
+                records.append(record.model_copy(update={"name": named.name}) if named else record)
+                line = line if named else f"{record.name} @ {address}"
+        requirements.append(line)
+    return replace(request, requirements=requirements, records=records)
 
 
 def _with_source_record(
     request: ResolveRequest, failure: Unsatisfiable, network: NetworkSettings
 ) -> ResolveRequest | None:
-    """Return a request that says what the sdist requires that was not built, or None if its archive does not tell."""
+    """Return a request that says what the source requires that was not built, or None if that does not help."""
     # A setup.py may want PyTorch and nvcc before it tells anything, or compile an old NumPy for minutes.
-    if not failure.unbuildable:
+    if failure.unbuildable:
+        with open_index(network) as index:
+            record = read_source_record(*failure.unbuildable, index)
+    elif failure.unbuildable_address:
+        name, address = failure.unbuildable_address
+        record = read_direct_source(address, network).model_copy(update={"name": name})
+    else:
         return None
-    with open_index(network) as index:
-        record = read_source_record(*failure.unbuildable, index)
-    if record.requires is None or record in request.records:
+    if not _will_do(record) or record in request.records:
         return None
-    _records_read(request.platform, *network.urls).append(record)
+    if failure.unbuildable:
+        _records_read(request.platform, may_run_setup(), *network.urls).append(record)
     return replace(request, records=[*request.records, record])
+
+
+def _will_do(record: SourceRecord) -> bool:
+    """Tell whether the record is the best to be had. A build that needs a stage cannot run on this host."""
+    is_exact = record.is_whole and record.version != UNKNOWN_VERSION
+    return is_exact or record.build.needs_a_stage or not may_run_setup()
 
 
 def _allowing_undated_files(request: ResolveRequest, failure: Unsatisfiable) -> ResolveRequest | None:

@@ -6,5 +6,5 @@ Start at `find.read_project`. Every reader returns a `dependencies.Dependencies`
 2. The readers are `requirements` and `environment` for plain lists, `manifests` and `setup` for files with extras,
    `locks` for lock files, and `installs` for install commands. `pip` and `conda` know the lines that they share.
 3. `fill` takes from the install commands what the best file leaves open.
-4. `local` follows the paths of the project's own packages.
+4. `local` follows the paths of the project's own packages, and `extensions` tells which of them compile CUDA code.
 """

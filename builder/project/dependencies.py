@@ -92,8 +92,8 @@ class Dependencies:
     """Local paths that the project installs, such as its own, from its folder. One may end in extras: .[gpu]."""
     local: list[LocalPackage] = field(default_factory=list)
     """The packages in those paths, once they have been read."""
-    compiles: list[str] = field(default_factory=list)
-    """The local packages that have CUDA code to compile."""
+    needs_nvcc: list[str] = field(default_factory=list)
+    """What wants nvcc in the finished image: conda's packages of it, or the project if it compiles as it runs."""
     imported: set[str] = field(default_factory=set)
     """The modules that a notebook imports. Its host may have had them without an install line."""
     in_code: Counter[str] = field(default_factory=Counter)

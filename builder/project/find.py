@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from builder.project.dependencies import NO_PARTS, Dependencies, OptionalParts
+from builder.project.extensions.finding import extension_folders
+from builder.project.extensions.reading import compiles_at_run_time
 from builder.project.fill import fill_in, frameworks_in
 from builder.project.imports import imports_in
 from builder.project.local.follow import follow_local_paths
+from builder.project.notes import NEARLY_ALL
+from builder.project.pip.paths import split_extras
 from builder.project.python_version import read_python_version
 from builder.project.requirements import read_requirements
 from builder.project.survey.files import ProjectFile, survey
@@ -17,6 +21,7 @@ from builder.project.survey.merit import merit_of
 from builder.support.errors import BadInput
 
 NOTHING_FOUND = "Name a file that lists its packages, or run `builder add FRAMEWORK==VERSION`."
+FOR_ITS_CUDA_CODE = "Added to `local` what has CUDA code to compile, though no file installs it: {}."
 HAVE_PARTS = (Role.LOCK, Role.MANIFEST)
 
 
@@ -58,6 +63,7 @@ def read_project(path: Path, parts: OptionalParts = NO_PARTS) -> Dependencies:
     notes: list[str] = []
     files = survey(root, notes)
     guides = [file for file in files if file.kind.role is Role.INSTALL_LINES]
+    extensions = extension_folders(root)
 
     if path.is_file():
         found = _read_named(path, files, parts)
@@ -66,8 +72,9 @@ def read_project(path: Path, parts: OptionalParts = NO_PARTS) -> Dependencies:
             fill_in(found, of_guides.best_first())
             of_guides.note_errors(root, found)
     else:
-        found = _read_folder(root, [file for file in files if file not in guides], guides, parts, notes)
+        found = _read_folder(root, [file for file in files if file not in guides], guides, parts, notes, extensions)
     read_python_version(root, found)
+    _add_cuda_code(root, extensions, found)
     follow_local_paths(found, root)
     if not frameworks_in(found):
         found.in_code = imports_in(root)
@@ -81,6 +88,19 @@ def root_of(path: Path) -> Path:
     return path if os.path.isdir(path) else path.parent
 
 
+def _add_cuda_code(root: Path, extensions: Sequence[str], found: Dependencies) -> None:
+    """Add the extensions that a README would have the user build by hand, and nvcc for code that compiles itself."""
+    listed = {os.path.normpath(split_extras(folder)[0]) for folder in found.folders}
+    for folder in extensions:
+        if os.path.normpath(folder) not in listed:
+            found.folders.append(folder)
+            shown = "the project's own folder" if folder == "." else folder
+            found.note_among(FOR_ITS_CUDA_CODE, shown, NEARLY_ALL)
+    if not extensions and compiles_at_run_time(root):
+        found.needs_nvcc.append(root.resolve().name)
+        found.notes.append("The project's code compiles CUDA sources as it runs.")
+
+
 def _read_named(path: Path, files: Sequence[ProjectFile], parts: OptionalParts) -> Dependencies:
     """Read the file, or the lock that belongs to it."""
     named = ProjectFile(path, path.name.lower(), kind_of(path.name))
@@ -91,7 +111,12 @@ def _read_named(path: Path, files: Sequence[ProjectFile], parts: OptionalParts) 
 
 
 def _read_folder(
-    root: Path, lists: Sequence[ProjectFile], guides: Sequence[ProjectFile], parts: OptionalParts, notes: list[str]
+    root: Path,
+    lists: Sequence[ProjectFile],
+    guides: Sequence[ProjectFile],
+    parts: OptionalParts,
+    notes: list[str],
+    extensions: Sequence[str],
 ) -> Dependencies:
     """Read the best of the files, and fill it in. The survey's `notes` go with the result or the error."""
     if parts:
@@ -105,6 +130,10 @@ def _read_folder(
     if parts and not from_lists:
         raise BadInput(f"{root} has no file with extras or groups", "Leave --extra and --group out.")
     candidates = from_lists or [found for found in from_guides if _lists_packages(found)]
+    if not candidates and extensions:
+        # An extension's build tells the framework.
+        manifests = [root / extensions[0] / name for name in ("setup.py", "pyproject.toml")]
+        candidates = [Dependencies(files=[next(filter(os.path.isfile, manifests))], folders=list(extensions))]
     if not candidates:
         summary = f"{root} has no lock file, no list of packages and no install line"
         raise BadInput(summary, NOTHING_FOUND, details=[*notes, *map(str, of_guides.errors.values())])

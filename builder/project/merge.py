@@ -18,7 +18,7 @@ def add_new(found: Dependencies, other: Dependencies) -> None:
     _extend(found.indexes, other.indexes)
     _extend(found.link_pages, other.link_pages)
     _extend(found.system, other.system)
-    _extend(found.compiles, other.compiles)
+    _extend(found.needs_nvcc, other.needs_nvcc)
     _extend(found.notes, other.notes)
     known = {file.resolve() for file in found.files}
     found.files += [file for file in other.files if file.resolve() not in known]

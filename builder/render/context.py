@@ -5,11 +5,13 @@ from pathlib import Path
 from builder.catalog.choices import Flavor
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
+from builder.project.extensions.inputs import compile_inputs, python_code_in
 from builder.render.dockerfile import dockerfile
+from builder.render.extensions import sources_of
 from builder.render.layers import copy_source
-from builder.render.local import local_copies
+from builder.render.local import OWN_FOLDER, local_copies
 from builder.support.files import read_text
-from builder.support.locations import EXTEND_SCRIPTS, INSTALL_SCRIPTS
+from builder.support.locations import COMPILE_SCRIPTS, EXTEND_SCRIPTS, INSTALL_SCRIPTS
 
 SCRIPTS_IN_CONTEXT = "dockerfiles.j2/install"
 # A repository's settings can hold a token.
@@ -29,8 +31,31 @@ def context(image: ImageDefinition, lock: Lock, flavor: Flavor) -> BuildContext:
     for number, (source, destination) in enumerate(lock.spec.files.items(), 1):
         files |= _copied(image, source, copy_source(number), into_folder=destination.endswith("/"))
     for copy in local_copies(lock):
-        files |= _copied(image, copy.path, copy.in_context, into_folder=False)
+        if copy.path == OWN_FOLDER:
+            files |= _own_python_code(image, lock, copy.in_context)
+        else:
+            files |= _copied(image, copy.path, copy.in_context, into_folder=False)
+    if lock.compiled:
+        files |= _scripts_in(COMPILE_SCRIPTS) | _sources_to_compile(image, lock)
     return files
+
+
+def _sources_to_compile(image: ImageDefinition, lock: Lock) -> BuildContext:
+    packages = [package for package in lock.local if package.build]
+    files: BuildContext = {}
+    for package in packages:
+        others = [other.path for other in packages if other is not package]
+        for path, content in compile_inputs(image.path.parent, package.path, others).items():
+            files[f"{sources_of(package)}/{path}"] = content
+    return files
+
+
+def _own_python_code(image: ImageDefinition, lock: Lock, name: str) -> BuildContext:
+    root = image.path.parent.resolve()
+    package = next(package for package in lock.local if package.path == OWN_FOLDER)
+    modules = [path for folder in package.import_from for path in python_code_in(root / folder, package.name)]
+    # The folder must be there even with no module in it.
+    return {name: root, **{f"{name}/{path.relative_to(root).as_posix()}": path for path in modules}}
 
 
 def _scripts_in(folder: Path) -> BuildContext:

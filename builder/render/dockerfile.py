@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import jinja2
 
-from builder.catalog.choices import Flavor
+from builder.catalog.choices import FLAVORS, Flavor
 from builder.catalog.labels import labels
 from builder.catalog.lock import Lock
 from builder.catalog.stack import DEBIAN_IMAGE
 from builder.needs.frameworks import FRAMEWORKS
+from builder.render.extensions import has_compiler_stage, keeps_compiler, stages
 from builder.render.filters import FILTERS
 from builder.render.layers import LastLayers, WheelLayers, driver_stub, system_packages
 from builder.render.local import link_commands, local_copies
@@ -48,7 +49,10 @@ def dockerfile(
         stub_folder=STUB_FOLDER,
         python=series(lock.python.version),
         modules=[FRAMEWORKS[key].module for key in lock.spec.frameworks],
-        additions=LastLayers.of(name, lock),
+        additions=LastLayers.of(name, lock, flavor),
+        stages=stages(lock),
+        has_compiler_stage=has_compiler_stage(lock),
+        keeps_compiler=keeps_compiler(lock),
         indexes=list(dict.fromkeys(indexes)),
         link_pages=list(dict.fromkeys(link_pages)),
         local_copies=local_copies(lock),
@@ -58,13 +62,23 @@ def dockerfile(
     )
 
 
+def flavors_of(lock: Lock) -> list[Flavor]:
+    """Return the flavors that have all the compilers that the lock needs."""
+    return [flavor for flavor in FLAVORS if not _why_nvcc_is_missed(lock, flavor)]
+
+
 def require_flavor(lock: Lock, flavor: Flavor) -> None:
-    """Raise if the lock's variant cannot be built in this flavor."""
-    if not lock.devel:
-        return
-    has_nvcc = {"nvidia": lock.devel.nvidia is not None, "portable": lock.devel.portable is not None}
-    if has_nvcc[flavor]:
-        return
-    other = "portable" if flavor == "nvidia" else "nvidia"
-    fix = f"Use `--flavor {other}`." if has_nvcc[other] else "Nor has the other flavor."
-    raise BadInput(f"the {flavor} flavor has no nvcc for CUDA {lock.stack.cuda}, so no devel variant", fix)
+    """Raise if the lock cannot be built in this flavor."""
+    if why := _why_nvcc_is_missed(lock, flavor):
+        others = flavors_of(lock)
+        fix = f"Use `--flavor {others[0]}`." if others else "Nor has the other flavor."
+        raise BadInput(f"the {flavor} flavor has no nvcc for CUDA {lock.stack.cuda}, {why}", fix)
+
+
+def _why_nvcc_is_missed(lock: Lock, flavor: Flavor) -> str | None:
+    if lock.devel and (lock.devel.nvidia if flavor == "nvidia" else lock.devel.portable) is None:
+        return "so no devel variant"
+    if lock.compiler and has_compiler_stage(lock) and not lock.compiler.serves(flavor):
+        names = ", ".join(extension.name for extension in lock.compiled)
+        return f"so it cannot compile {names}" if names else "which the image is to keep"
+    return None

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from builder.catalog.additions import EMPTY_ENTRY_FIX, SEARCH_PATHS, has_empty_entry
 from builder.catalog.choices import Flavor
-from builder.catalog.labels import identity
-from builder.catalog.lock import Lock
+from builder.catalog.labels import compile_labels, identity
+from builder.catalog.lock import Added, Lock
 from builder.catalog.stack import Wheel
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.framework import DriverStub
 from builder.needs.nvidia_wheels import component, folder_of, library_folder
+from builder.project.dependencies import package_of
 from builder.render.filters import quoted, quoted_before_variable
 from builder.support.errors import BadInput
 
@@ -100,6 +101,9 @@ class LastLayers:
     """What the spec and the variant add, with every text ready for its instruction."""
 
     apt: list[str]
+    wheels: list[Wheel]
+    sources: list[str]
+    """Neither has what is compiled in a stage of its own."""
     variables: dict[str, str]
     labels: dict[str, str]
     copies: dict[str, str]
@@ -111,14 +115,20 @@ class LastLayers:
     """NVIDIA_VISIBLE_DEVICES, which is set only after the last command."""
 
     @classmethod
-    def of(cls, name: str, lock: Lock) -> "LastLayers":
+    def of(cls, name: str, lock: Lock, flavor: Flavor) -> "LastLayers":
         spec = lock.spec
         texts = [*spec.env.values(), *spec.labels.values()]
         default_workdir = WORKSPACE if lock.jupyter else None
+        added = lock.added or Added(requested=())
+        compiled = {extension.name for extension in lock.compiled}
+        sources = [source for source in added.sources if package_of(source) not in compiled]
+        own_labels = identity(name, lock.digest) | {"builder.variant": lock.variant} | compile_labels(lock, flavor)
         return cls(
-            apt=_apt_packages(lock),
+            apt=_apt_packages(lock, sources),
+            wheels=[wheel for wheel in added.wheels if wheel.name not in compiled],
+            sources=sources,
             variables=_variables(name, lock),
-            labels=identity(name, lock.digest) | {"builder.variant": lock.variant} | spec.labels,
+            labels=own_labels | spec.labels,
             copies={copy_source(number): destination for number, destination in enumerate(spec.files.values(), 1)},
             user=_user(lock),
             workdir=spec.workdir or default_workdir,
@@ -132,9 +142,9 @@ def copy_source(number: int) -> str:
     return f"files/{number}"
 
 
-def _apt_packages(lock: Lock) -> list[str]:
+def _apt_packages(lock: Lock, sources: list[str]) -> list[str]:
     packages = list(lock.spec.apt)
-    if lock.added and any(" @ git+" in source for source in lock.added.sources):
+    if any(" @ git+" in source for source in sources):
         packages.append("git")
     return list(dict.fromkeys(packages))
 
@@ -146,7 +156,7 @@ def _variables(image_name: str, lock: Lock) -> dict[str, str]:
         search_paths.append("LIBRARY_PATH")
 
     variables = {}
-    if lock.devel:
+    if lock.devel or (lock.compiler and lock.compiler.is_kept):
         variables["CUDA_HOME"] = quoted("/usr/local/cuda")
     for name, value in lock.spec.env.items():
         if name == VISIBLE_DEVICES:

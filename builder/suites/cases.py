@@ -4,7 +4,6 @@ A check of something that a framework never uses is left out. A skip means that 
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import pytest
 
@@ -16,12 +15,18 @@ from builder.suites.package import PackageUnderTest
 PARTS = ("library", "cpu_work", "gpu_work")
 
 
-def parametrize(metafunc: pytest.Metafunc, inspection: Inspection, when: Callable[[Any], object] | None) -> None:
+def parametrize(metafunc: pytest.Metafunc, inspection: Inspection, when: Callable[..., object] | None) -> None:
     """Give one check its cases. With `when`, it runs only on the packages for which that holds."""
     parameters = metafunc.fixturenames
     if "subject" in parameters:
         subjects = [subject for subject in inspection.subjects if not when or when(subject)]
         metafunc.parametrize("subject", subjects, ids=[f"@{subject.package.name}" for subject in subjects])
+    elif "compiled" in parameters:
+        names = [name for name in inspection.pins.words("compiled") if not when or when(inspection, name)]
+        metafunc.parametrize("compiled", names, ids=[f"@{name}" for name in names])
+    elif "prebuilt" in parameters:
+        subjects = [subject for subject in inspection.subjects if not when or when(inspection, subject)]
+        metafunc.parametrize("prebuilt", subjects, ids=[f"@{subject.package.name}" for subject in subjects])
     elif "machine" in parameters:
         machines = inspection.options.machines
         metafunc.parametrize("machine", machines, ids=[machine.gpu or "driver" for machine in machines])

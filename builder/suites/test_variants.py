@@ -1,4 +1,4 @@
-"""What the devel and jupyter variants add."""
+"""What the devel and jupyter variants add, and an nvcc that an image keeps."""
 
 import json
 import re
@@ -22,13 +22,17 @@ def is_variant(name: str) -> Callable[[PackageUnderTest | Inspection], bool]:
     return lambda subject: subject.pins.get("variant") == name
 
 
-@pytest.mark.check("nvcc", "loads", when=is_variant("devel"))
+def has_nvcc(subject: PackageUnderTest | Inspection) -> bool:
+    return is_variant("devel")(subject) or bool(subject.pins.get("nvcc"))
+
+
+@pytest.mark.check("nvcc", "loads", when=has_nvcc)
 def test_nvcc_builds_a_program_against_the_headers(host: Host, package: PackageUnderTest, note: Note) -> None:
     # A framework that links cuDNN in has no headers of it.
     note(_build_a_program(host, package.prober, package.pins, with_cudnn=not package.needs.own_cuda))
 
 
-@pytest.mark.check("nvcc", "loads", when=is_variant("devel"))
+@pytest.mark.check("nvcc", "loads", when=has_nvcc)
 def test_nvcc_builds_a_program_with_no_framework(
     host: Host, inspection: Inspection, cuda_image: object, note: Note
 ) -> None:
@@ -59,11 +63,11 @@ def _build_a_program(host: Host, prober: Prober, pins: ImageLabels, with_cudnn: 
     if not said:
         raise Failure("cuda-home-missing", f"CUDA_HOME is {home!r}, which has no nvcc that runs")
     version = said[1]
-    cuda = str(pins.get("cuda"))
+    cuda = str(pins.get("nvcc") or pins.get("cuda"))
     if version != series(cuda):
         raise Failure("toolkit-version-mismatch", f"nvcc is of CUDA {version}, but the image has {cuda}")
 
-    options = "-arch=sm_75 -DWITH_CUDNN" if with_cudnn else "-arch=sm_75"
+    options = "-arch=sm_75 -DWITH_CUDNN" if with_cudnn and not pins.get("nvcc") else "-arch=sm_75"
     command = f'cd "$(mktemp -d)" && printf %%s %s >k.cu && %s {options} k.cu -o k'
     result = host.run(command, (PROBES / "kernel.cu").read_text(), nvcc)
     if result.failed:

@@ -148,7 +148,8 @@ class Document:
 
 
 def _is_in_free_mapping(key: Key) -> bool:
-    return bool(key) and key[0] in FREE_MAPPINGS
+    is_env_of_a_build = key[:1] == ("compile",) and key[2:3] == ("env",)
+    return is_env_of_a_build or (bool(key) and key[0] in FREE_MAPPINGS)
 
 
 def _root_cause(errors: list[ErrorDetails]) -> ErrorDetails:
@@ -172,6 +173,8 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
     if not key:
         return "expected `key: value` lines", known_keys
     name = key[-1]
+    if error["type"] == "extra_forbidden" and len(key) > 1 and fields[key[0]].description:
+        return f"unknown key {name[:60]!r} under {key[0]}", str(fields[key[0]].description)
     if error["type"] == "extra_forbidden":
         similar = difflib.get_close_matches(name, fields, n=1)
         fix = f"Did you mean {similar[0]}?" if similar else f"Remove it. {known_keys}"

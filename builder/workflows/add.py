@@ -137,7 +137,7 @@ def _resolve(spec: Spec, network: NetworkSettings) -> Lock:
     except SpecConflict as conflict:
         if not conflict.nearest:
             raise BadInput(conflict.summary, conflict.reason) from None
-        fix = f"Use {_option(conflict.key[0])} {conflict.nearest}."
+        fix = f"Use {_option(str(conflict.key[0]))} {conflict.nearest}."
         raise BadInput(conflict.summary, fix, details=[conflict.reason]) from None
     # Written down, so that the image keeps its Python when the release gains a wheel for a newer one.
     with_python = spec.model_copy(update={"python": series(lock.python.version)})

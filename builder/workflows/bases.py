@@ -8,7 +8,8 @@ from builder.engine.bases import Bases
 from builder.engine.connection import Engine
 from builder.engine.pull import ImageUnavailable
 from builder.host.network import NetworkSettings
-from builder.render.dockerfile import require_flavor
+from builder.render.dockerfile import flavors_of, require_flavor
+from builder.render.extensions import has_compiler_stage
 from builder.support.progress import Progress
 
 
@@ -32,27 +33,35 @@ def choose_bases(
         require_flavor(lock, wanted)
     bases = engine.bases(network, progress, may_pull)
     if wanted == "nvidia":
-        cuda: str | None = bases.get(lock.stack.nvidia.base.image)
+        of_nvidia = _nvidias_bases(bases, lock)
     elif wanted == "portable":
-        cuda = None
+        of_nvidia = {}
     else:
-        cuda = _cuda_base_if_possible(bases, lock, progress)
+        of_nvidia = _nvidias_bases_if_possible(bases, lock, progress)
 
-    arguments = {"CUDA_IMAGE": cuda} if cuda else {}
-    arguments["DEBIAN_IMAGE"] = bases.debian()
+    arguments = of_nvidia | {"DEBIAN_IMAGE": bases.debian()}
     images = [engine.image(name) for name in arguments.values()]
-    return ChosenBases("nvidia" if cuda else "portable", arguments, [image.id for image in images if image])
+    return ChosenBases("nvidia" if of_nvidia else "portable", arguments, [image.id for image in images if image])
 
 
-def _cuda_base_if_possible(bases: Bases, lock: Lock, progress: Progress) -> str | None:
-    if lock.devel and lock.devel.nvidia is None:
+def _nvidias_bases(bases: Bases, lock: Lock) -> dict[str, str]:
+    found = {"CUDA_IMAGE": bases.get(lock.stack.nvidia.base.image)}
+    if has_compiler_stage(lock) and lock.compiler and lock.compiler.nvidia_image:
+        found["CUDA_DEVEL_IMAGE"] = bases.get(lock.compiler.nvidia_image)
+    return found
+
+
+def _nvidias_bases_if_possible(bases: Bases, lock: Lock, progress: Progress) -> dict[str, str]:
+    if "nvidia" not in flavors_of(lock):
+        require_flavor(lock, "portable")
         progress.note(f"The nvidia flavor has no nvcc for CUDA {lock.stack.cuda}; building the portable one.")
-        return None
+        return {}
     try:
-        return bases.get(lock.stack.nvidia.base.image)
+        return _nvidias_bases(bases, lock)
     except ImageUnavailable as unavailable:
         differences = "Debian 12, NVIDIA's libraries from conda-forge and PyPI"
         if lock.tensorrt("nvidia") and not lock.tensorrt("portable"):
             differences += ", no TensorRT"
         progress.note(f"{unavailable.summary}; building the portable flavor: {differences}.")
-        return None
+    require_flavor(lock, "portable")
+    return {}

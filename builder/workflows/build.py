@@ -1,7 +1,7 @@
 """`builder build`: lock, choose the bases, render, build, check, and only then tag."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from builder.catalog.choices import Backend, Flavor, Variant
@@ -88,7 +88,7 @@ class _Build:
         files = context(image, lock, bases.flavor)
 
         fingerprint = Fingerprint.without_copied_files(lock, files, bases.ids)
-        made = self._earlier_image(lock, fingerprint) or self._new_image(files, bases)
+        made = self._earlier_image(lock, fingerprint) or self._new_image(lock, files, bases)
         records.note_built(made.id, fingerprint)
 
         report = self._check(made, lock) if options.test else None
@@ -110,11 +110,15 @@ class _Build:
             self.progress.end("Every layer", "cached")
         return earlier
 
-    def _new_image(self, files: BuildContext, bases: ChosenBases) -> LocalImage:
+    def _new_image(self, lock: Lock, files: BuildContext, bases: ChosenBases) -> LocalImage:
         if self._has_https_apt_mirror():
             # Debian's base trusts no CA until apt has fetched ca-certificates.
             files = files | {f"{SCRIPTS_IN_CONTEXT}/public-roots.pem": public_roots()}
-        arguments = bases.arguments | self.network.build_arguments()
+        network = self.network
+        if len(lock.compiled) > 1:
+            # BuildKit runs their stages side by side. As an argument of its own, the number would void their cache.
+            network = replace(network, options=network.options | {"BUILDER_COMPILES": str(len(lock.compiled))})
+        arguments = bases.arguments | network.build_arguments()
         if NEWLINE_ARGUMENT in str(files["Dockerfile"]):
             arguments[NEWLINE_ARGUMENT] = "\n"
         request = BuildRequest(files, arguments, self._engine_network(bases), self.options.cache)

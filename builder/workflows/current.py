@@ -21,13 +21,19 @@ def why_outdated(found: LocalImage, image: ImageDefinition, lock: Lock, flavor: 
         return reason
     built_from = records.fingerprint_of(found.id)
     if built_from is None:
-        return None
+        return "it was built elsewhere, perhaps from other sources" if compiles_own_code(lock) else None
     if built_from is records.UNKNOWN_FINGERPRINT:
         return "an earlier builder made it, and kept no record of its recipe"
     today = Fingerprint.without_copied_files(lock, context(image, lock, flavor))
     if "recipe" in today.changes_since(built_from):
-        return "its Dockerfile or install scripts have changed since it was built"
+        changed = "compiled sources or scripts" if compiles_own_code(lock) else "Dockerfile or install scripts"
+        return f"its {changed} have changed since it was built"
     return None
+
+
+def compiles_own_code(lock: Lock) -> bool:
+    """Tell whether the image depends on sources in the project's folder, of which a lock knows nothing."""
+    return any(package.build for package in lock.local)
 
 
 def why_mislabelled(found: LocalImage, lock: Lock, flavor: Flavor) -> str | None:

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from builder.catalog.lock import Lock
 from builder.render.context import BuildContext
+from builder.render.extensions import SOURCES_IN_CONTEXT
 
 # Raise this whenever a verdict can change. A digest of the source would make every refactoring cost a sweep.
-SUITES_REVISION = 4
+SUITES_REVISION = 5
 
 # The paths in builder's repository whose change can give any image another recipe or another verdict.
 SHARED_SOURCES = (
@@ -46,9 +47,16 @@ class Fingerprint:
 
     @classmethod
     def without_copied_files(cls, lock: Lock, context: BuildContext, bases: Sequence[str] = ()) -> "Fingerprint":
-        """Leave out the files that the spec copies. They may be large, and the engine's cache judges them."""
-        texts: BuildContext = {name: content for name, content in context.items() if isinstance(content, str)}
-        return cls.of(lock, texts, bases)
+        """Leave out the files that the spec copies. They may be large, and the engine's cache judges them.
+
+        The sources that are compiled count, since no mounted folder takes their place.
+        """
+        counted = {
+            name: content
+            for name, content in context.items()
+            if isinstance(content, str) or name.startswith(f"{SOURCES_IN_CONTEXT}/")
+        }
+        return cls.of(lock, counted, bases)
 
     def changes_since(self, earlier: "Fingerprint") -> list[str]:
         """Return the names of the parts that differ, as messages give them."""

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from builder.catalog.choices import FLAVORS, Variant
+from builder.catalog.choices import Variant
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock, dump, load
 from builder.catalog.paths import path_to_read, path_to_write, ships_with_builder
 from builder.host.folders import data_folder
 from builder.lock.conflict import SpecConflict
 from builder.project.dependencies import Dependencies
-from builder.render.dockerfile import dockerfile
+from builder.render.dockerfile import dockerfile, flavors_of
 from builder.support.errors import BadInput
 from builder.support.files import read_text, write_text
 from builder.workflows import Say
+from builder.workflows.compile_notes import compile_notes
 
 RENDERED_MARK = "Rendered by `builder render`"
 
@@ -49,6 +50,8 @@ def _current_lock(image: ImageDefinition, variant: Variant, locked: bool, say: S
     for note in notes:
         say(note)
     lock = resolve_lock(image, variant, own_lock)
+    for note in [] if own_lock else compile_notes(lock):
+        say(note)
     if save:
         save_lock(image, lock)
     return lock
@@ -128,7 +131,7 @@ def _dockerfiles(image: ImageDefinition, lock: Lock) -> dict[Path, str]:
     asked = image.asked if image.path.exists() else Dependencies()
     return {
         image.dockerfile_path(flavor): dockerfile(image.name, lock, flavor, asked.indexes, asked.link_pages)
-        for flavor in FLAVORS
+        for flavor in flavors_of(lock)
     }
 
 

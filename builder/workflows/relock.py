@@ -10,6 +10,8 @@ from builder.catalog.lock import dump
 from builder.host.network import NetworkSettings
 from builder.lock.verify.outcome import Outcome
 from builder.lock.verify.pins import verify
+from builder.workflows import Say
+from builder.workflows.compile_notes import compile_notes
 from builder.workflows.locks import Locks, load_lock, lock_file, resolve_lock, save_lock, stale_lock_error
 
 
@@ -26,11 +28,13 @@ class Relocked:
         return self.before != self.after
 
 
-def relock(names: Sequence[str]) -> Iterator[Relocked]:
+def relock(names: Sequence[str], say: Say) -> Iterator[Relocked]:
     """Resolve and save each image's lock, and those of the variants that have been used."""
     for image in named_or_own(names):
         earlier = image.stored_lock()
         lock = resolve_lock(image)
+        for note in compile_notes(lock):
+            say(note)
         save_lock(image, lock)
         for variant in VARIANTS:
             if variant != "runtime" and lock_file(image, variant).exists():

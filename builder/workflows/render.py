@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from builder.catalog.choices import FLAVORS, Flavor, Variant
+from builder.catalog.choices import Flavor, Variant
 from builder.catalog.images import find_one, named_or_all
 from builder.render.context import context
-from builder.render.dockerfile import dockerfile
+from builder.render.dockerfile import dockerfile, flavors_of
 from builder.support.errors import BadInput, StepFailed
 from builder.support.files import write_tree
 from builder.workflows import Say
-from builder.workflows.locks import locks_to_read, stale_files
+from builder.workflows.locks import load_lock, locks_to_read, stale_files
 
 
 def render(name: str, flavor: Flavor, variant: Variant, locked: bool, say: Say) -> str:
@@ -37,4 +37,4 @@ def check_stored(names: Sequence[str]) -> int:
     if stale:
         fix = "`builder lock NAME` writes them again."
         raise StepFailed("these files are stale or missing", fix, details=stale, code="stale-lock")
-    return len(images) * len(FLAVORS)
+    return sum(len(flavors_of(lock)) for lock in map(load_lock, images) if lock)

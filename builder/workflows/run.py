@@ -18,7 +18,7 @@ from builder.render.layers import WORKSPACE
 from builder.support.errors import StepFailed, Unavailable
 from builder.workflows import Say
 from builder.workflows.build import BuildOptions, build_image
-from builder.workflows.current import why_mislabelled, why_outdated
+from builder.workflows.current import compiles_own_code, why_mislabelled, why_outdated
 from builder.workflows.gpu_warnings import gpu_warnings
 from builder.workflows.locks import locks_to_build, locks_to_read
 from builder.workflows.pull import PullOptions, pull_image
@@ -140,7 +140,7 @@ def _current_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: Bu
 
 
 def _pulled_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: RunOptions, say: Say) -> str | None:
-    registry = find_registry(options.registry) if options.build.pull else None
+    registry = find_registry(options.registry) if options.build.pull and not compiles_own_code(lock) else None
     if not registry:
         return None
     pull_options = PullOptions(registry, options.build.repository, flavors_for(options.build.flavor))

@@ -39,15 +39,18 @@ def merge(source: Path, destination: Path) -> None:
             shutil.copy(path, target)
 
 
-def cudnn_headers(pin: str, scratch: Path) -> None:
-    command = ["uv", "pip", "install", "--no-deps", "--require-hashes", "--target", str(scratch / "cudnn"), "-r", "-"]
+def take_headers(pin: str, folder: Path) -> None:
+    command = ["uv", "pip", "install", "--no-deps", "--require-hashes", "--target", str(folder), "-r", "-"]
     subprocess.run([*command, "--python", sys.executable], input=pin.replace("@", " --hash="), text=True, check=True)
-    merge(scratch / "cudnn/nvidia/cudnn/include", CUDA / "include")
+    for headers in folder.glob("nvidia/*/include"):
+        merge(headers, CUDA / "include")
+    shutil.rmtree(folder)
 
 
 def main(pins: list[str]) -> None:
     scratch = Path(tempfile.mkdtemp())
-    prefix = unpack([pin for pin in pins if "==" not in pin], scratch)
+    from_conda = [pin for pin in pins if "==" not in pin]
+    prefix = unpack(from_conda, scratch) if from_conda else scratch
     for source, name in [
         ("bin", "bin"),
         ("nvvm", "nvvm"),
@@ -60,7 +63,7 @@ def main(pins: list[str]) -> None:
     for name, real in {"include": "include", "lib": "lib64", "nvvm": "nvvm", "bin": "bin"}.items():
         (CUDA / TARGET / name).symlink_to(f"../../{real}")
     for pin in (pin for pin in pins if "==" in pin):
-        cudnn_headers(pin, scratch)
+        take_headers(pin, scratch / "wheel")
 
 
 if __name__ == "__main__":

@@ -87,10 +87,16 @@ class _Servers:
         packages: list[CondaPackage | Wheel] = [*lock.python.packages, *lock.wheels, *lock.installed_wheels]
         if lock.added:
             packages += lock.added.libraries
+        packages += [tool for extension in lock.compiled for tool in extension.tools]
+        compiler = lock.compiler
         if "portable" in flavors:
             packages += lock.stack.portable.all_packages
+            if compiler and compiler.portable:
+                packages += compiler.portable.portable or ()
         if "nvidia" in flavors:
             bases.append(lock.stack.nvidia.base.image)
+            if compiler and compiler.nvidia_image:
+                bases.append(compiler.nvidia_image)
             yield from self._start_apt_lookups(lock.stack.nvidia)
         for base in bases:
             yield _Lookup("base", base, self._start_once(self._base_problem, base).result)

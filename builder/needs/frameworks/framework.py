@@ -161,6 +161,10 @@ class Framework(ABC):
         """Tell whether the release may have a build for this CUDA, as 12 or 12.1. Only a table rules that out."""
         return True
 
+    def cudas_by_series(self) -> Mapping[str, Sequence[str]]:
+        """Return the CUDAs that each series is built for, the earliest series first, where a table has them."""
+        return {}
+
     def companion_series(self, version: str) -> Mapping[str, str]:
         """Return the series of each of its family that goes with this release."""
         return {}

@@ -9,7 +9,13 @@ from packaging.version import Version
 from builder.needs import nvidia_wheels
 from builder.needs.distribution import Distribution
 from builder.needs.frameworks.framework import Build, DriverStub, Framework, Tool
-from builder.needs.frameworks.torch_builds import choose_torch_build, index_of, known_builds, versions_not_on_pypi
+from builder.needs.frameworks.torch_builds import (
+    choose_torch_build,
+    cudas_by_series,
+    index_of,
+    known_builds,
+    versions_not_on_pypi,
+)
 from builder.needs.libraries import cuda_libraries_among
 from builder.needs.needs import Needs
 from builder.support.versions import agree, release, series
@@ -76,6 +82,9 @@ class Torch(Framework):
         known = known_builds(version)
         cudas = [known.pypi, *(known.others or [])] if known else [cuda]
         return any(each and agree(cuda, each) for each in cudas)
+
+    def cudas_by_series(self) -> Mapping[str, Sequence[str]]:
+        return cudas_by_series()
 
     def companion_series(self, version: str) -> Mapping[str, str]:
         torch = Version(version)

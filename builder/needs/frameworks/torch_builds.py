@@ -36,6 +36,11 @@ def known_builds(version: str) -> KnownBuilds | None:
     return KnownBuilds(**row) if row else None
 
 
+def cudas_by_series() -> dict[str, list[str]]:
+    rows = table_beside(__file__, "torch")
+    return {version: [row["pypi"], *row.get("others", [])] for version, row in rows.items() if "pypi" in row}
+
+
 def versions_not_on_pypi() -> list[str]:
     return [version for version, row in table_beside(__file__, "torch").items() if "pypi" not in row]
 

@@ -22,7 +22,7 @@ LACKING = (
     "If the project uses one, add it under `apt`, `pip` or `run` in image.yaml: {}."
 )
 RENAMED = "Took these under PyPI's names: {}."
-NEEDS_NVCC = "Only `--variant devel` has nvcc and CUDA's headers, for which the project asks with: {}."
+NEEDS_NVCC = "The project asks for nvcc or CUDA's headers with: {}."
 
 
 def add_conda(line: str, where: str, found: Dependencies) -> None:
@@ -43,6 +43,7 @@ def add_conda(line: str, where: str, found: Dependencies) -> None:
     elif package.build == BUILD_OF_PIP and name != "pip":
         _add_from_pypi(package, name, where, found)
     elif _is_among("nvcc", name):
+        found.needs_nvcc.append(name)
         found.note_among(NEEDS_NVCC, name, NEARLY_ALL)
     elif name in known["system"]:
         found.system += [each for each in known["system"][name].split() if each not in found.system]

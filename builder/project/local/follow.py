@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from builder.project.dependencies import Dependencies, OptionalParts
+from builder.project.extensions.reading import read_build
 from builder.project.local.reading import manifests_at, package_described_by
 from builder.project.local_package import LocalPackage
 from builder.project.manifests.manifest import Manifest
@@ -24,7 +26,7 @@ from builder.support.errors import BadInput
 
 MAX_PACKAGES = 200
 OUTSIDE = "Left out what is outside the project: {}. Move it inside, or add it to `pip`."
-NOT_COMPILED = "Only the Python code of these local packages is installed, and their extensions are not compiled: {}."
+NOT_COMPILED = "Only the Python code of these local packages is installed, unless you name them under `compile`: {}."
 
 
 def follow_local_paths(found: Dependencies, root: Path) -> None:
@@ -37,8 +39,11 @@ def follow_local_paths(found: Dependencies, root: Path) -> None:
         asked = walk.take_out_local_names()
 
 
-def read_local_package(root: Path, path: str) -> LocalPackage:
-    """Return the package in a folder or a wheel, given from the project's folder."""
+def read_local_package(root: Path, path: str, to_compile: Collection[str] = ()) -> LocalPackage:
+    """Return the package in a folder or a wheel, given from the project's folder.
+
+    One of the names `to_compile` is compiled even if it shows no need.
+    """
     inside = _inside(root, path)
     if inside is None:
         raise BadInput(
@@ -48,7 +53,10 @@ def read_local_package(root: Path, path: str) -> LocalPackage:
     if not manifests:
         fix = "Name a wheel, or a folder with a pyproject.toml or a setup.py. Fetch it first if it is a submodule."
         raise BadInput(f"there is no package in {str(root / inside)[:200]}", fix)
-    return package_described_by(manifests, root, inside)
+    package = package_described_by(manifests, root, inside)
+    build = read_build(root / inside, manifests)
+    is_compiled = build.needs_a_stage or (package.name in to_compile and not inside.endswith(".whl"))
+    return package.model_copy(update={"build": build}) if is_compiled else package
 
 
 @dataclass
@@ -111,12 +119,13 @@ class _Walk:
         if twin and twin.path != path:
             self._note(f"Left out {path}: {twin.path} has a package of the same name, {package.name}.")
             return []
+        build = read_build(self.root / path, manifests)
+        if build.needs_a_stage:
+            package = package.model_copy(update={"build": build})
+        elif build.has_extensions:
+            self.found.note_among(NOT_COMPILED, package.name, NEARLY_ALL)
         if not twin and (manifests[0].is_package or manifests[0].path.suffix != ".toml"):
             self.found.local.append(package)
-        if any(manifest.has_extensions or manifest.has_cuda_code for manifest in manifests):
-            self.found.note_among(NOT_COMPILED, package.name, NEARLY_ALL)
-        if any(manifest.has_cuda_code for manifest in manifests) and package.name not in self.found.compiles:
-            self.found.compiles.append(package.name)
         return manifests
 
     def _inherit(self, manifest: Manifest, path: str) -> None:

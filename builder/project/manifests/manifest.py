@@ -22,6 +22,8 @@ class Manifest:
     version: str | None = None
     is_package: bool = True
     required: list[str] = field(default_factory=list)
+    tells_all_required: bool = True
+    """False where only running a script would tell."""
     extras: dict[str, Group] = field(default_factory=dict)
     groups: dict[str, Group] = field(default_factory=dict)
     constraints: list[str] = field(default_factory=list)
@@ -30,7 +32,7 @@ class Manifest:
     import_from: list[str] = field(default_factory=list)
     entry_points: dict[str, dict[str, str]] = field(default_factory=dict)
     has_extensions: bool = False
-    has_cuda_code: bool = False
+    build_requires: list[str] = field(default_factory=list)
     asked: Dependencies = field(default_factory=Dependencies)
     """What holds whichever parts are taken: the Python, and notes."""
 

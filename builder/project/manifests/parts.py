@@ -44,8 +44,6 @@ def add_manifest(manifest: Manifest, parts: OptionalParts, found: Dependencies) 
     for index in manifest.sources.indexes_for(lines, taken, where):
         if index.address:
             add_index(index.address, where, found, index.is_flat)
-    if manifest.has_cuda_code:
-        found.compiles.append(manifest.package)
     return taken
 
 

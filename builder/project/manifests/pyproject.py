@@ -43,6 +43,7 @@ def _manifest(path: Path, data: Table) -> Manifest:
         required=as_lines(project.get("dependencies", [])),
         import_from=as_lines(import_folders(tools)),
         has_extensions=table_at(data, "build-system").get("build-backend", "").startswith(COMPILING_BACKENDS),
+        build_requires=as_lines(table_at(data, "build-system").get("requires", [])),
     )
     manifest.asked.python &= project.get("requires-python", "")
     for name, lines in table_at(project, "optional-dependencies").items():

@@ -31,6 +31,7 @@ def setup_cfg_manifest(path: Path) -> Manifest:
     )
     manifest = Manifest(path, metadata.get("name"), metadata.get("version"))
     manifest.required = _requirements(options.get("install_requires", ""))
+    manifest.build_requires = _requirements(options.get("setup_requires", ""))
     for name, text in sections.get("options.extras_require", {}).items():
         manifest.add_extra(name, _requirements(text))
     for group, text in sections.get("options.entry_points", {}).items():

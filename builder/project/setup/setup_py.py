@@ -24,7 +24,6 @@ from builder.support.words import some_of
 
 # A script is followed twice, with other answers to its open questions. What then differs gets a note.
 USUAL_PYTHON, OLD_PYTHON = (3, 11), (3, 8)
-EXTENSION = r"\w*Extension|cythonize"
 FOR_SIDE_WORK = r"dev|test|doc|lint|build|optional|extra|cpu|rocm|tpu"
 REMEDY = "Add what is missing to `pip` in image.yaml."
 
@@ -52,13 +51,7 @@ def setup_py_manifest(path: Path) -> Manifest:
     _add_layout(keywords, manifest)
     pages = [link for link in _lines(keywords.get("dependency_links"))[0] if re.fullmatch(r"https?://[^#]*", link)]
     manifest.sources.indexes += [Index(page, is_flat=True) for page in pages]
-
-    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    names |= {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
-    manifest.has_extensions = "ext_modules" in keywords or any(re.fullmatch(EXTENSION, name) for name in names)
-    # With no extension, such files are only shipped.
-    has_sources = manifest.has_extensions and any(text.endswith(".cu") for text in _texts_in(tree))
-    manifest.has_cuda_code = "CUDAExtension" in names or has_sources
+    manifest.build_requires, _ = _lines(keywords.get("setup_requires"))
     return manifest
 
 
@@ -78,6 +71,7 @@ def _parse(path: Path) -> ast.Module:
 def _add_required(keywords: dict[str, Any], otherwise: dict[str, Any], tree: ast.Module, manifest: Manifest) -> None:
     path, notes = manifest.path, manifest.asked.notes
     manifest.required, is_whole = _lines(keywords.get("install_requires", keywords.get(MORE)))
+    manifest.tells_all_required = is_whole
     if not is_whole:
         named = [file for text in _texts_in(tree) if (file := file_named(text, path.parent))]
         main = [file.path for file in named if "req" in file.path.lower() and not re.search(FOR_SIDE_WORK, file.path)]

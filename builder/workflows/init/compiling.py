@@ -1,40 +1,33 @@
-"""Which of a project's packages are compiled when the image is built."""
+"""Which of a project's packages compile CUDA code, when the image is built or as they run."""
 
 import re
-from collections.abc import Sequence
 
 from packaging.utils import canonicalize_name
 
 from builder.catalog.lock import Lock
-from builder.lock.index import Index
-from builder.lock.sdist import SourceRecord, read_source_record
-from builder.support.tables import table_beside
+from builder.project.dependencies import Dependencies
+from builder.project.extensions.known import is_known_to_compile, may_compile_at_run_time
 from builder.workflows.init.plan import Plan
 
 # A line's name, or else the last word of its repository's address.
 NAME = r"^(?!git\+|https?:)(?P<name>[\w.-]+)|/(?P<repository>[\w.-]+?)(\.git)?/?([@#].*)?$"
-NVCC_NOTE = (
-    "These compile CUDA code, and need the nvcc of `--variant devel`: {}. "
-    "Move one whose setup.py imports PyTorch from `pip` to `run`, as `pip install --no-build-isolation NAME`."
-)
 
 
-def source_records(lock: Lock | None, index: Index) -> list[SourceRecord]:
-    """Return what is in the source archive of each locked package that has no wheel."""
-    if not lock or not lock.added:
-        return []
-    unbuilt = [wheel for wheel in lock.added.wheels if wheel.name in lock.added.unbuilt]
-    return [read_source_record(wheel.name, wheel.version, index) for wheel in unbuilt]
+def compiling_packages(found: Dependencies, plan: Plan, lock: Lock | None) -> list[str]:
+    """Return their names. Without a lock, no source has been fetched, and only the well-known names tell."""
+    if lock and lock.added:
+        names = [*(extension.name for extension in lock.compiled), *lock.added.compiling_at_run_time]
+    else:
+        names = [package.name for package in found.local if package.build] + _well_known(plan)
+    return list(dict.fromkeys(names or (found.needs_nvcc if plan.nvcc else [])))
 
 
-def compiled_with_nvcc(plan: Plan, records: Sequence[SourceRecord], is_locked: bool) -> list[str]:
-    """Return the names of those with CUDA code. Where no archive could be read, the well-known names tell."""
-    names = [record.name for record in records if record.has_cuda]
+def _well_known(plan: Plan) -> list[str]:
+    names = []
     for line in plan.pip:
-        is_repository = "git+" in line
-        may_have_wheel = is_locked or plan.find_links or ".whl" in line
-        if (match := re.search(NAME, line)) and (is_repository or not may_have_wheel):
+        if match := re.search(NAME, line):
             name = canonicalize_name(match["name"] or match["repository"])
-            if name in table_beside(__file__, "packages")["compile_cuda"]:
-                names.append(name)
-    return list(dict.fromkeys(names))
+            may_have_wheel = "git+" not in line and (plan.find_links or ".whl" in line)
+            if may_compile_at_run_time(name) or (is_known_to_compile(name) and not may_have_wheel):
+                names.append(str(name))
+    return names

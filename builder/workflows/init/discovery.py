@@ -13,7 +13,10 @@ from builder.catalog.spec import Spec
 from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
 from builder.lock.additions import request_for_additions
+from builder.lock.pylock import Solution
 from builder.lock.python_choice import pythons_to_try
+from builder.lock.source_record import SourceRecord
+from builder.lock.unbuilt import source_records
 from builder.lock.uv_compile import ResolveRequest, Unsatisfiable
 from builder.lock.wheel_platform import Platform
 from builder.lock.wheels import resolve_wheels
@@ -33,6 +36,8 @@ class Discovery:
     wheels: tuple[Wheel, ...]
     python: str
     day: date
+    builds: tuple[SourceRecord, ...]
+    """The packages that are compiled against a framework, or with nvcc."""
 
 
 def discover(found: Dependencies, day: date | None, history: History, network: NetworkSettings) -> Discovery | None:
@@ -42,11 +47,12 @@ def discover(found: Dependencies, day: date | None, history: History, network: N
         request = request_for_additions(asked, Platform(python, GLIBC), as_of)
         request = replace(request, excluded=[*request.excluded, *_replaced_builds(found)])
         with suppress(Unsatisfiable):
-            wheels = _resolve_at_any_date(request, network)
-            held = [wheel.name for wheel in wheels if _is_held_back(wheel, found, as_of, history)]
+            solution = _resolve_at_any_date(request, network)
+            held = [wheel.name for wheel in solution.wheels if _is_held_back(wheel, found, as_of, history)]
             if held:
-                wheels = _resolve_at_any_date(_yielding_to(held, request, network), network)
-            return Discovery(wheels, python, as_of)
+                solution = _resolve_at_any_date(_yielding_to(held, request, network), network)
+            builds = tuple(record for record in source_records(solution, network) if record.build.needs_a_stage)
+            return Discovery(solution.wheels, python, as_of, builds)
     return None
 
 
@@ -58,16 +64,16 @@ def _replaced_builds(found: Dependencies) -> list[str]:
 
 def _yielding_to(frameworks: list[str], request: ResolveRequest, network: NetworkSettings) -> ResolveRequest:
     """Return a request in which the frameworks' own dependencies only constrain. The latest numpy holds none back."""
-    own = {wheel.name for wheel in _resolve_at_any_date(replace(request, requirements=frameworks), network)}
+    own = {wheel.name for wheel in _resolve_at_any_date(replace(request, requirements=frameworks), network).wheels}
     yielding = [line for line in request.requirements if package_of(line) in own and "[" not in line]
     others = [line for line in request.requirements if line not in yielding]
     return replace(request, requirements=others, constraints=[*request.constraints, *yielding])
 
 
-def _resolve_at_any_date(request: ResolveRequest, network: NetworkSettings) -> tuple[Wheel, ...]:
+def _resolve_at_any_date(request: ResolveRequest, network: NetworkSettings) -> Solution:
     """Return the pins as of the request's date, but for the packages that cannot be had of that date."""
     try:
-        return resolve_wheels(request, network).wheels
+        return resolve_wheels(request, network)
     except Unsatisfiable as failure:
         too_new = sorted(failure.too_new - set(request.undated))
         if not too_new or len(request.undated) > MOST_LATER:

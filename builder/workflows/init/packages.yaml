@@ -23,8 +23,3 @@ misnamed:
   cv2: opencv-python
   opencv: opencv-python
   yaml: pyyaml
-
-# These compile CUDA code when they are installed from their source, or when they first run.
-compile_cuda: [apex, causal-conv1d, deepspeed, detectron2, diff-gaussian-rasterization, flash-attention, flash-attn,
-               gsplat, mamba-ssm, minkowskiengine, mmcv-full, nvdiffrast, openfold, pycuda, pytorch3d, simple-knn,
-               tiny-cuda-nn, tinycudann, torch-cluster, torch-scatter, torch-sparse, torch-spline-conv]

@@ -7,6 +7,8 @@ from datetime import date
 
 from builder.project.dependencies import Dependencies
 from builder.support.errors import BadInput
+from builder.support.versions import release
+from builder.support.words import some_of
 from builder.workflows.init.builds import Choice
 from builder.workflows.init.dates import locking_day
 from builder.workflows.init.frameworks import choose_frameworks, named_cuda_major, shared_cuda
@@ -16,6 +18,8 @@ from builder.workflows.init.project import Project
 from builder.workflows.init.python import choose_python, python_without_framework
 from builder.workflows.init.sources import choose_sources
 from builder.workflows.init.wanted import Use, uses_of
+
+FIRST_CUDA_WITH_NVCC = (11,)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Plan:
     libraries: list[str] = field(default_factory=list)
     local: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
+    nvcc: bool = False
     left_out: list[str] = field(default_factory=list)
     """The project's lines with which the spec could not be locked."""
     other_pythons: list[str] = field(default_factory=list)
@@ -62,10 +67,12 @@ def make_plan(project: Project, only: Sequence[str], history: History) -> Plan:
     else:
         chosen = python_without_framework(found, project.python, locked_on)
     sources = choose_sources(found, on_gpu, on_cpu, history.index.network)
+    cuda = shared_cuda(on_gpu, locked_on, history) if on_gpu else _cuda_of_packages(project)
+    keeps_nvcc = _keeps_nvcc(found, cuda)
     return Plan(
         frameworks={choice.use.key: choice.version for choice in on_gpu},
         python=chosen.python,
-        cuda=shared_cuda(on_gpu, locked_on, history) if on_gpu else _cuda_of_packages(project),
+        cuda=cuda,
         named_cuda=_named_cuda(on_gpu, project),
         as_of=locked_on,
         indexes=sources.indexes,
@@ -74,6 +81,7 @@ def make_plan(project: Project, only: Sequence[str], history: History) -> Plan:
         pip=[line for build in on_cpu for line in build.lines] + [str(line) for line in lines] + found.addresses,
         constraints=[str(line) for line in other_constraints(found, uses, on_gpu, history)],
         overrides=[str(line) for line in found.overrides if not any(line in use.lines for use in uses)],
+        nvcc=keeps_nvcc,
         notes=found.notes,
         other_pythons=chosen.others,
         without_wheel=chosen.without_wheel,
@@ -86,6 +94,17 @@ def _refuse_unused(only: Sequence[str], uses: Sequence[Use], found: Dependencies
     for key in only:
         if key not in used:
             raise BadInput(f"{found.source} does not use {key}", "Leave --framework out, or add it there.")
+
+
+def _keeps_nvcc(found: Dependencies, cuda: str | None) -> bool:
+    if not found.needs_nvcc:
+        return False
+    asking = some_of(found.needs_nvcc)
+    if cuda and release(cuda) < FIRST_CUDA_WITH_NVCC:
+        found.notes.append(f"{asking} needs nvcc, which for CUDA {cuda} at most `--variant devel` has.")
+        return False
+    found.notes.append(f"Wrote `nvcc: true`, which keeps the compiler in the image, for {asking}.")
+    return True
 
 
 def _cuda_of_packages(project: Project) -> str | None:

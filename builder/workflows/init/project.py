@@ -1,5 +1,6 @@
 """Settles what a project means, before any version is chosen: its pins, its day and the frameworks that it implies."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -10,6 +11,7 @@ from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.names import framework_implied, framework_named
 from builder.project.dependencies import Dependencies
 from builder.project.fill import RUNS_ONLY, frameworks_in
+from builder.project.source_build import SourceBuild
 from builder.support.errors import BadInput, Unavailable
 from builder.workflows.init.alternatives import settle_alternatives
 from builder.workflows.init.dates import committed_day, project_day
@@ -18,6 +20,8 @@ from builder.workflows.init.history import History, is_pinned, worth_asking_abou
 from builder.workflows.init.packages import mend_names
 from builder.workflows.init.pins import take_pins
 from builder.workflows.init.python import narrow_to_wheels
+
+CUDA_FOR_SOURCES = "12"
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,14 @@ def understand(found: Dependencies, as_of: date | None, history: History, will_l
         return Project(found, day)
     if take_frameworks(discovery, found, history):
         day = discovery.day
+    builds = {record.name: record.build for record in discovery.builds}
+    _add_frameworks_of_builds(builds, found)
     packages = [] if _main_lines(found) else cuda_needs(discovery.wheels, history.index.network)
+    if (builds or _own_builds(found)) and not (_main_lines(found) or packages or found.cuda):
+        found.cuda = CUDA_FOR_SOURCES
+        found.notes.append(
+            f"Took CUDA {found.cuda}, which more GPUs and drivers run than a later one: nothing names one."
+        )
     return Project(found, day, discovery.python, tuple(packages))
 
 
@@ -70,6 +81,21 @@ def add_implied_frameworks(found: Dependencies) -> None:
     if implied and set(frameworks_in(found)) <= {RUNS_ONLY}:
         found.requirements.insert(0, Requirement(implied))
         found.notes.append(f"It has packages that need {FRAMEWORKS[implied].title}, which it does not name.")
+    _add_frameworks_of_builds(_own_builds(found), found)
+
+
+def _own_builds(found: Dependencies) -> dict[str, SourceBuild]:
+    return {package.name: package.build for package in found.local if package.build}
+
+
+def _add_frameworks_of_builds(builds: Mapping[str, SourceBuild], found: Dependencies) -> None:
+    for name, build in builds.items():
+        named = {framework_named(line.name) for line in found.requirements}
+        if build.frameworks and named.isdisjoint(build.frameworks):
+            found.requirements.insert(0, Requirement(build.frameworks[0]))
+            found.notes.append(
+                f"{name} is compiled against {FRAMEWORKS[build.frameworks[0]].title}, and does not list it."
+            )
 
 
 def add_framework_of_the_code(found: Dependencies) -> bool:
@@ -108,7 +134,8 @@ def _may_hide_a_framework(found: Dependencies, main: list[Requirement]) -> bool:
 def _uses_the_gpu(found: Dependencies, discovery: Discovery | None) -> bool:
     names = [line.name for line in found.requirements]
     names += [each.name for each in (discovery.wheels if discovery else found.locked)]
-    return bool(found.cuda) or any(framework_named(name) or is_gpu_package(name) for name in names)
+    compiles = _own_builds(found) or (discovery and discovery.builds)
+    return bool(found.cuda or compiles) or any(framework_named(name) or is_gpu_package(name) for name in names)
 
 
 def _discover_with_other_hosts(found: Dependencies, day: date | None, history: History) -> Discovery | None:

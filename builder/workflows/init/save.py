@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from builder.catalog.choices import FLAVORS
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.catalog.spec import Spec
+from builder.render.dockerfile import flavors_of
 from builder.support.document import Document
 from builder.support.errors import BadInput
 from builder.support.files import write_text
@@ -33,7 +33,7 @@ def save_lock_of(image: ImageDefinition, lock: Lock) -> list[Path]:
     """Save a draft's lock as that of the written spec, which asks for the same but may keep it in other files."""
     added = lock.added.model_copy(update={"requested": image.asked.listing()}) if lock.added else None
     save_lock(image, lock.model_copy(update={"spec": image.spec_as_locked, "added": added}))
-    return [image.lock_path, *map(image.dockerfile_path, FLAVORS)]
+    return [image.lock_path, *map(image.dockerfile_path, flavors_of(lock))]
 
 
 def refuse_to_overwrite(path: Path, force: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from builder.catalog.lock import Lock
-from builder.lock.sdist import SourceRecord
+from builder.lock.source_record import SourceRecord
 from builder.project.dependencies import package_of
 from builder.support.tables import table_beside
 from builder.support.words import some_of
@@ -16,7 +16,11 @@ C_COMPILERS = ["gcc", "g++"]
 def with_system_packages(plan: Plan, lock: Lock | None, records: Sequence[SourceRecord]) -> Plan:
     """Return the plan with a compiler and the libraries that are needed. A lock tells of indirect packages too."""
     apt, notes = list(plan.apt), list(plan.notes)
-    compiled = [record.name for record in records if record.has_c] if lock else plan.without_wheel
+    if lock:
+        in_stages = [extension.name for extension in lock.compiled]
+        compiled = [record.name for record in records if record.has_c and record.name not in in_stages]
+    else:
+        compiled = plan.without_wheel
     if compiled:
         notes.append(f"Added a compiler, since these have no wheel: {some_of(compiled)}.")
         apt += C_COMPILERS

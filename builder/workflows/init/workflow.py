@@ -11,14 +11,16 @@ from builder.catalog.names import SPEC_FILE
 from builder.host.network import NetworkSettings
 from builder.lock.conflict import SpecConflict
 from builder.lock.index import open_index
-from builder.lock.sdist import SourceRecord
+from builder.lock.source_record import SourceRecord
+from builder.lock.unbuilt import source_records
 from builder.project.dependencies import NO_PARTS, Dependencies, OptionalParts
 from builder.project.find import read_project, root_of
 from builder.support.errors import BadInput, BuilderError, Unavailable
 from builder.support.secrets import without_secrets
 from builder.support.waiting import Waiting
+from builder.workflows.compile_notes import compile_notes
 from builder.workflows.init.attempt import Outcome, attempt
-from builder.workflows.init.compiling import NVCC_NOTE, compiled_with_nvcc, source_records
+from builder.workflows.init.compiling import compiling_packages
 from builder.workflows.init.gpu_packages import with_their_libraries
 from builder.workflows.init.history import History
 from builder.workflows.init.mend import lock_or_mend
@@ -67,8 +69,11 @@ def init_project(project: Path, options: InitOptions, say: Callable[[str], None]
         outcome, records = _Planning(options, spec_path, local, env, waiting).run(found)
 
     plan = with_system_packages(outcome.plan, outcome.lock, records)
-    compiles = found.compiles + compiled_with_nvcc(plan, records, is_locked=bool(outcome.lock))
-    notes = [NVCC_NOTE.format(", ".join(compiles))] if compiles else []
+    compiles = compiling_packages(found, plan, outcome.lock)
+    if outcome.lock:
+        notes = compile_notes(outcome.lock)
+    else:
+        notes = [f"These compile CUDA code, and get nvcc for that: {', '.join(compiles)}."] if compiles else []
     written = save_spec(plan, spec_path, found.source, options.force)
     failure = outcome.failure
     if outcome.lock:
@@ -114,8 +119,9 @@ class _Planning:
                 if not options.lock:
                     return Outcome(plan), []
                 outcome = self._lock(plan, project, history)
-                self.waiting.step("Reading source archives")
-                return outcome, source_records(outcome.lock, index)
+                added = outcome.lock.added if outcome.lock else None
+                everywhere = network.with_indexes(outcome.plan.indexes, outcome.plan.find_links)
+                return outcome, source_records(added, everywhere) if added else []
         except SpecConflict as conflict:
             raise BadInput(conflict.summary, conflict.reason, where=found.source) from None
         except Unavailable as error:

@@ -57,6 +57,8 @@ def _spec_of(plan: Plan) -> CommentedMap:
     for key in LISTS:
         if values := getattr(plan, key):
             spec[key] = [_scalar(value) for value in values]
+    if plan.nvcc:
+        spec["nvcc"] = True
     if plan.env:
         spec["env"] = {name: _scalar(value) for name, value in plan.env.items()}
     return spec

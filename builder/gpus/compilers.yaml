@@ -10,3 +10,9 @@ dropped:
   "11.0": ["30", "32"]
   "12.0": ["35", "37"]
   "13.0": ["50", "52", "53", "60", "61", "62", "70", "72", "101"]
+
+# Their code does not serve the later minors.
+jetson: ["32", "53", "62", "72", "87", "101"]
+
+# What is compiled for when a spec names no GPU, as far as the nvcc can. Code for 8.0 also runs on 8.6 and 8.9.
+default: ["7.0", "7.5", "8.0", "9.0", "10.0", "12.0"]
