@@ -108,11 +108,16 @@ class BuildxOutput:
 def step_titles(request: BuildRequest) -> dict[Position, str]:
     """Return the titles of the steps to show. A base and the scripts on it take no time, and are left out."""
     titles = {}
+    names = []
     for index, stage in enumerate(request.stages()):
         base = stage[0]
         _, _, alias = base.text.partition(" AS ")
         name = alias or f"stage-{index}"
         counted = [instruction for instruction in stage if instruction.text.startswith(COUNTED_INSTRUCTIONS)]
+        # Going on from an earlier stage is no step.
+        if base.text.split()[1] in names:
+            counted.remove(base)
+        names.append(name)
         for number, instruction in enumerate(counted, start=1):
             if instruction.title and instruction.title != base.title:
                 titles[Position(name, number)] = instruction.title

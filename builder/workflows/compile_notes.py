@@ -28,7 +28,10 @@ def _about_the_compiler(lock: Lock, added: Added, compiler: Compiler) -> list[st
     notes = []
     names_by_targets: dict[tuple[str, ...], list[str]] = {}
     for extension in added.compiled:
-        names_by_targets.setdefault(extension.targets, []).append(extension.name)
+        if extension.has_kernels:
+            names_by_targets.setdefault(extension.targets, []).append(extension.name)
+        else:
+            notes.append(f"The build compiles {extension.name}, and expects no GPU code in it.")
     for targets, names in names_by_targets.items():
         note = f"The build compiles {', '.join(names)} for compute capability {', '.join(targets)}."
         notes.append(note if lock.spec.gpus else f"{note} Name your cards, as in `gpus: [A100]`, and it is quicker.")

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from copy import copy
 from pathlib import Path, PurePosixPath
 from typing import Any, Dict, List
 
@@ -31,7 +32,7 @@ def own_wheel(built: Path, package: Dict[str, Any], project: Path) -> Path:
     with zipfile.ZipFile(built) as whole, zipfile.ZipFile(wheel, "a") as own:
         made = made_by_the_build(whole.namelist(), sources)
         for name in made:
-            own.writestr(whole.getinfo(name), whole.read(name))
+            own.writestr(copy(whole.getinfo(name)), whole.read(name))
         libraries = [name for name in made if name.endswith(".so")]
         opened_by_path = [name for name in libraries if _init_function(name) not in whole.read(name)]
         own.writestr(f"{finder}.py", FINDER.read_text(encoding="utf-8"))
