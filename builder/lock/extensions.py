@@ -1,5 +1,6 @@
 """Decides which added packages are compiled in stages of their own, and pins what compiles them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
@@ -42,9 +43,10 @@ def with_extensions(added: Added, spec: Spec, base: Lock, blamed: str, network: 
         raise _no_compiler(base, [*builds, *at_run_time], "nvcc" if spec.nvcc else blamed)
 
     extensions = {}
+    compiled = {record.name: record for record in records if record.name in builds}
     for name, build in builds.items():
         _require_frameworks(name, build, base)
-        tools = [*build.tools, *spec.compile.get(name, CompileSettings()).pip]
+        tools = _with_what_they_require([*build.tools, *spec.compile.get(name, CompileSettings()).pip], compiled)
         against = [other for other in builds if other != name and other in map(package_of, tools)]
         extensions[name] = Extension(
             name=name,
@@ -108,6 +110,15 @@ def _require_frameworks(name: str, build: SourceBuild, base: Lock) -> None:
         key = build.frameworks[0]
         summary = f"{name} is compiled against {FRAMEWORKS[key].title}, which the image does not have for the GPU"
         raise SpecConflict(("frameworks",), summary, f"Add `{key}` under `frameworks`, or remove the package.")
+
+
+def _with_what_they_require(tools: Sequence[str], compiled: Mapping[str, SourceRecord]) -> list[str]:
+    """A tool that is compiled too is copied from its stage, so no resolver brings its requirements."""
+    lines = list(tools)
+    for line in lines:
+        if record := compiled.get(str(package_of(line))):
+            lines += [each for each in record.requires if each not in lines and not re.search(r";.*\bextra\b", each)]
+    return lines
 
 
 def _pin_tools(name: str, lines: Sequence[str], base: Lock, network: NetworkSettings) -> tuple[Wheel, ...]:

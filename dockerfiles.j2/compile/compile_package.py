@@ -21,6 +21,7 @@ MOST_PRINTED = 1 << 20
 LONGEST_LINE = 1000
 # builder looks for this in the step's output.
 MARK = "does not compile:"
+FOLDER_OF_SOURCES = r"(?<!\S)(/tmp/[^/]+/pip-wheel-[^/]+/[^/]+|/source)/"
 PIPS_OPTIONS = {
     "PIP_INDEX_URL": "--index-url",
     "PIP_EXTRA_INDEX_URL": "--extra-index-url",
@@ -112,7 +113,7 @@ def main(name: str, source: str, targets: str, *assignments: str) -> int:
     status = run_and_show(command, environment, log)
     if status != 0:
         with log.open(encoding="utf-8") as output:
-            for line in first_error(output):
+            for line in first_error(re.sub(FOLDER_OF_SOURCES, "", each) for each in output):
                 print(f"{name} {MARK} {line}", file=sys.stderr)
     return status
 
