@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+import tarfile
 import zipfile
 from contextlib import contextmanager
 from urllib.parse import quote, unquote
@@ -23,6 +24,17 @@ def wheel(name, version, files, requires=(), tag="cp312-cp312-manylinux2014_x86_
         for path, content in (files | {f"{start}.dist-info/{part}": text for part, text in described.items()}).items():
             archive.writestr(path, content)
     return f"{start}-{tag}.whl", data.getvalue()
+
+
+def sdist(name, version, files):
+    """Its file name and its bytes."""
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        for path, text in files.items():
+            member = tarfile.TarInfo(f"{name}-{version}/{path}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return f"{name}-{version}.tar.gz", data.getvalue()
 
 
 def tensorflow(version, cuda="12.5.1", cudnn="9.3.0.75", ballast=b"", requires=()):

@@ -24,6 +24,7 @@ from builder.lock.uv_compile import ResolveRequest, Unsatisfiable
 from builder.lock.wheels import resolve_wheels
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.versions import release
+from builder.support.words import some_of
 
 # As in cu12torch2.4cxx11abiFALSE, pt24cu121 and pt2.4.1cu124.
 TORCH_IN_BUILD = r"(?:torch|pt)\.?(?P<major>\d)\.?(?P<rest>\d[\d.]*)"
@@ -54,7 +55,10 @@ def fits(version: Version, base: Lock) -> bool:
     build = version.local or ""
     torch = base.spec.frameworks.get("torch")
     for_torch, for_cuda, abi = (re.search(each, build) for each in (TORCH_IN_BUILD, CUDA_IN_BUILD, ABI_IN_BUILD))
-    if for_torch and not (torch and _is_this_torch(for_torch, torch)):
+    if for_torch and not torch:
+        # It is for a PyTorch on the CPU, of which the base knows nothing.
+        return True
+    if for_torch and torch and not _is_this_torch(for_torch, torch):
         return False
     if abi and torch and (abi[1] == "true") != _has_cxx11_abi(torch, base.stack.cuda):
         return False
@@ -74,7 +78,8 @@ def _choose(name: str, request: ResolveRequest, base: Lock, index: Index) -> tup
     """Return the request with the best wheel that resolves, or else with none that does not fit."""
     offered = _offered(name, request, index)
     fitting = sorted((version for version in offered if fits(version, base)), key=_merit_for(base), reverse=True)
-    request = replace(request, constraints=[*request.constraints, *_ruling_out(name, offered, fitting)])
+    others = [str(version) for version in offered if version not in fitting]
+    request = replace(request, constraints=[*request.constraints, *(f"{name}!={other}" for other in others)])
     lines = [Requirement(line) for line in [*request.requirements, *request.constraints] if line.startswith(name)]
     allowed = [each for each in fitting if all(each in line.specifier for line in lines if line.name == name)]
     for version in allowed[:MOST_TRIED]:
@@ -83,7 +88,11 @@ def _choose(name: str, request: ResolveRequest, base: Lock, index: Index) -> tup
         pinned = replace(pinned, undated=[*request.undated, name])
         with suppress(Unsatisfiable):
             return pinned, resolve_wheels(pinned, index.network)
-    return request, resolve_wheels(request, index.network)
+    try:
+        return request, resolve_wheels(request, index.network)
+    except Unsatisfiable as failure:
+        account = f"These wheels of {name} are not built for {base.title} on CUDA {base.stack.cuda}: {some_of(others)}."
+        raise Unsatisfiable(f"{account} Name a page that has one for it, or its repository.", failure.undated) from None
 
 
 def _offered(name: str, request: ResolveRequest, index: Index) -> list[Version]:
@@ -98,10 +107,6 @@ def _offered(name: str, request: ResolveRequest, index: Index) -> list[Version]:
             if is_linux_wheel(file.filename) and tags & parse_wheel_filename(file.filename)[3]:
                 usable.append(file)
     return sorted(by_version(usable))
-
-
-def _ruling_out(name: str, offered: Sequence[Version], fitting: Sequence[Version]) -> list[str]:
-    return [f"{name}!={version}" for version in offered if version not in fitting]
 
 
 def _merit_for(base: Lock) -> Callable[[Version], tuple[Version, bool, Version]]:

@@ -50,8 +50,12 @@ def _resolve(request: ResolveRequest, network: NetworkSettings, runs_setup: bool
             or _ignoring_pytorchs_dates(request, failure, network)
             or _with_source_record(request, failure, network)
         )
-        if not wider and not (failure.is_failed_build and may_run_setup()):
+        if not wider and not failure.is_failed_build:
             raise
+        if not wider and not may_run_setup():
+            # The rest of uv's account is about the Python that was kept from starting.
+            remedy = f"Its files do not tell what it requires. {RUN_SETUP}=1 runs its code on this machine to ask it."
+            raise Unsatisfiable(f"{failure.account.splitlines()[0]}\n{remedy}", failure.undated) from None
     if wider:
         return _resolve(wider, network, runs_setup)
     if not runs_setup:
@@ -63,17 +67,22 @@ def _resolve(request: ResolveRequest, network: NetworkSettings, runs_setup: bool
 
 def _with_direct_sources(request: ResolveRequest, network: NetworkSettings) -> ResolveRequest:
     """Return a request that says what each repository and archive is called, and what it requires."""
-    requirements, records = [], list(request.records)
+    requirements = []
     for line in request.requirements:
         named = None if re.fullmatch(ADDRESS, line) else Requirement(line)
         address = named.url if named else line
         if address and is_source(address):
             record = read_direct_source(address, network)
             if _will_do(record):
-                records.append(record.model_copy(update={"name": named.name}) if named else record)
+                request = _with_only(record.model_copy(update={"name": named.name}) if named else record, request)
                 line = line if named else f"{record.name} @ {address}"
         requirements.append(line)
-    return replace(request, requirements=requirements, records=records)
+    return replace(request, requirements=requirements)
+
+
+def _with_only(record: SourceRecord, request: ResolveRequest) -> ResolveRequest:
+    """For a package with an address, uv takes a record only if no other has its name."""
+    return replace(request, records=[*(each for each in request.records if each.name != record.name), record])
 
 
 def _with_source_record(
@@ -91,8 +100,9 @@ def _with_source_record(
         return None
     if not _will_do(record) or record in request.records:
         return None
-    if failure.unbuildable:
-        _records_read(request.platform, may_run_setup(), *network.urls).append(record)
+    if failure.unbuildable_address:
+        return _with_only(record, request)
+    _records_read(request.platform, may_run_setup(), *network.urls).append(record)
     return replace(request, records=[*request.records, record])
 
 

@@ -22,6 +22,7 @@ NATIVE = (
 )
 BUILD_SCRIPT = r"setup\.cfg|cmakelists\.txt|.*\.(cmake|mk)|(gnu)?makefile|meson(\.build|\.options|_options\.txt)"
 PROSE_OR_LIST = r"(readme|licen[cs]e|copying|notice|authors|change(s|log)|history)[^/]*|.*\.(md|rst)|.*req.*\.txt"
+USUAL_PROSE = r"README|LICEN[CS]E|requirements\.txt"
 # Their headers have no suffix.
 HEADER_FOLDERS = ("include", "Eigen")
 WORD = r"[\w.+-]+"
@@ -76,7 +77,8 @@ def _content(
         return _facts_in(file) if is_named or file.parent in around_sources else None
     is_named = file.name in words
     if re.fullmatch(PROSE_OR_LIST, file.name.lower()) or file.parent.name == "requirements":
-        return "" if is_named or file.parent == folder else None
+        is_usual = file.parent.name == "requirements" or re.match(USUAL_PROSE, file.relative_to(folder).as_posix())
+        return "" if is_named or is_usual else None
     if is_named or file.stem.strip("_").lower() in ("version", "about"):
         return file if os.path.isfile(file) and file.stat().st_size <= MAX_BYTES and file.suffix != ".so" else None
     return None

@@ -37,6 +37,11 @@ def after(progress, *lines):
     return output
 
 
+def test_going_on_from_an_earlier_stage_is_no_step():
+    text = "# Base\nFROM a AS one\n\n# Later\nFROM one AS two\n\n# First\nRUN b\n"
+    assert step_titles(BuildRequest({"Dockerfile": text}, {})) == {("two", 1): "First"}
+
+
 def test_steps_are_named_as_buildkit_names_them():
     assert step_titles(REQUEST) == {("python", 3): "One", ("stage-1", 2): "Two"}
 

@@ -3,27 +3,16 @@
 import hashlib
 import io
 import json
-import tarfile
 
 import pytest
 
-from builder.lock.sdist import SourceRecord, filled_from
+from builder.lock.sdist import read_archive
 from tests.command import builder
-from tests.index import index_of, tensorflow, wheel
+from tests.index import index_of, sdist, tensorflow, wheel
 from tests.link_page import link_page_of
 
 PURE = "py3-none-any"
 NEEDS_TORCH = "import torch\n"
-
-
-def sdist(name, version, files):
-    data = io.BytesIO()
-    with tarfile.open(fileobj=data, mode="w:gz") as archive:
-        for path, text in files.items():
-            member = tarfile.TarInfo(f"{name}-{version}/{path}")
-            member.size = len(text)
-            archive.addfile(member, io.BytesIO(text.encode()))
-    return f"{name}-{version}.tar.gz", data.getvalue()
 
 
 @pytest.fixture(scope="module")
@@ -111,9 +100,12 @@ def test_source_archive_that_cannot_run_here_is_locked_by_its_own_record(lock):
             ("b", "c ; (os_name=='nt')", "d ; extra == 'gpu'"),
         ),
         ({"PKG-INFO": "Name: a\n", "a.egg-info/PKG-INFO": "Name: a\n"}, ()),
-        ({"PKG-INFO": "Name: a\n", "setup.py": NEEDS_TORCH}, None),
+        (
+            {"PKG-INFO": "Name: a\n", "setup.py": "setup(install_requires=['b'], extras_require={'x': ['c']})"},
+            ("b", "c ; (extra == 'x')"),
+        ),
     ],
 )
 def test_requirements_of_a_source_archive_are_those_that_it_records(files, requires):
     _, data = sdist("a", "1", files)
-    assert filled_from(io.BytesIO(data), SourceRecord(name="a", version="1")).requires == requires
+    assert read_archive(io.BytesIO(data)).requires == requires

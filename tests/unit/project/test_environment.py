@@ -140,7 +140,7 @@ def test_python_package_is_known_whatever_its_build_is_called(tmp_path, entry, l
 )
 def test_cuda_and_the_need_for_nvcc_are_told(tmp_path, entry, cuda, needs_nvcc):
     found = read(tmp_path, environment(entry))
-    assert (found.cuda, noted(found, "--variant devel")) == (cuda, needs_nvcc)
+    assert (found.cuda, bool(found.needs_nvcc)) == (cuda, needs_nvcc)
 
 
 def test_cupy_is_the_wheel_for_a_cuda_that_is_named_later(tmp_path):

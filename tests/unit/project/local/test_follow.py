@@ -103,10 +103,13 @@ def test_path_with_no_package_gets_a_note_and_is_refused_in_a_spec(tmp_path, pat
         read_local_package(root, path)
 
 
-def test_extensions_are_said_not_to_be_compiled(tmp_path):
-    setup = "setup(name='knn', ext_modules=[CUDAExtension('knn._C', sources)])"
+@pytest.mark.parametrize(("kind", "is_compiled"), [("CUDAExtension", True), ("Extension", False)])
+def test_extension_is_compiled_if_it_has_cuda_code_and_else_said_not_to_be(tmp_path, kind, is_compiled):
+    setup = f"setup(name='knn', ext_modules=[{kind}('knn._C', sources)])"
     found = followed(tmp_path, {"requirements.txt": "ops/knn", "ops/knn/setup.py": setup})
-    assert (found.compiles, noted(found, "not compiled", "knn")) == (["knn"], True)
+    assert bool(found.local[0].build) == is_compiled
+    assert noted(found, "Only the Python code", "knn") != is_compiled
+    assert read_local_package(tmp_path, "ops/knn", to_compile=["knn"]).build
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def test_extras_from_a_folders_files_get_a_note(tmp_path, lines):
     assert noted(found, "which extras it has")
 
 
-def test_keywords_extras_and_cuda_code_are_found_inside_a_function(tmp_path):
+def test_keywords_and_extras_are_found_inside_a_function(tmp_path):
     text = """
 import setuptools
 def main():
@@ -99,7 +99,7 @@ if __name__ == "__main__":
 """
     found = read(tmp_path, {"setup.py": text})
     assert found.listing() == ('six; python_version < "3.9"', "cupy-cuda12x")
-    assert (str(found.python), found.compiles, found.parts.extras) == (">=3.8", ["my-net"], ("gpu",))
+    assert (str(found.python), found.parts.extras) == (">=3.8", ("gpu",))
 
 
 def test_what_cannot_be_worked_out_is_noted_and_nothing_is_run(tmp_path):
