@@ -103,6 +103,13 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _as_settings_by_name(value: Any) -> Any:
+    names = _as_list(value)
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        return {name: {} for name in names}
+    return {name: settings or {} for name, settings in value.items()} if isinstance(value, dict) else value
+
+
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(_check_printable)]
 Source = Annotated[str, Field(min_length=1), AfterValidator(_check_printable), AfterValidator(_check_in_spec_folder)]
 LocalPath = Annotated[Source, Field(pattern=LOCAL_PATH)]
@@ -160,7 +167,7 @@ class Additions(Frozen):
     gpus: Annotated[tuple[Gpu, ...], ONE_OR_MORE] = Field(
         (), description='List the cards to compile for, or their compute capabilities, as in `gpus: [A100, "8.9"]`.'
     )
-    compile: dict[PackageName, CompileSettings] = Field(
+    compile: Annotated[dict[PackageName, CompileSettings], BeforeValidator(_as_settings_by_name)] = Field(
         {},
         description="Write a package's name below it, and below that its build's `env`, `pip`, `apt` or `kernels`, "
         "as in `compile: {mmcv: {env: {MAX_JOBS: 2}}}`.",

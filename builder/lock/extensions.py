@@ -40,7 +40,8 @@ def with_extensions(added: Added, spec: Spec, base: Lock, blamed: str, network: 
         return added
     compiler = _compiler(base, targets, is_kept, network)
     if not compiler.nvidia_image and not compiler.portable:
-        raise _no_compiler(base, [*builds, *at_run_time], "nvcc" if spec.nvcc else blamed)
+        key = "local" if any(package.build for package in added.local) else blamed
+        raise _no_compiler(base, [*builds, *at_run_time], "nvcc" if spec.nvcc else key)
 
     extensions = {}
     compiled = {record.name: record for record in records if record.name in builds}
@@ -101,7 +102,7 @@ def _compiler(base: Lock, targets: Sequence[Capability], is_kept: bool, network:
 def _no_compiler(base: Lock, names: Sequence[str], blamed: str) -> SpecConflict:
     wanting = f", which {', '.join(dict.fromkeys(names))} would need" if names else ""
     summary = f"neither flavor has an nvcc for CUDA {base.stack.cuda}{wanting}"
-    remedy = "Take a build of the framework for CUDA 11 to 13, or name a page with a prebuilt wheel in `find_links`."
+    remedy = "Take a framework for CUDA 11 to 13, name a page with a prebuilt wheel in `find_links`, or do without."
     return SpecConflict((blamed,), summary, remedy)
 
 

@@ -111,6 +111,11 @@ class Dependencies:
         return self.files[0]
 
     @property
+    def wants_nvcc_kept(self) -> bool:
+        """A project that has an extension asks for nvcc to build that, and its stage has one."""
+        return bool(self.needs_nvcc) and not any(package.build for package in self.local)
+
+    @property
     def pythons(self) -> list[str]:
         """Those that the project allows, or all if it allows none that an image can have."""
         return pythons_within(self.python) or list(PYTHONS)

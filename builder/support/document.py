@@ -141,7 +141,8 @@ class Document:
                 raise self._error_at(line, f"{name} is given twice", "Keep one of them.")
             self._lines[(*key, name)] = line
             mapping[name] = self._value(value_node, (*key, name))
-        if is_free:
+        # A package that is only named under `compile` is compiled with no settings.
+        if is_free or key == ("compile",):
             return mapping
         # A key with nothing after it counts as not given.
         return {name: value for name, value in mapping.items() if value != ""}

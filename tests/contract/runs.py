@@ -128,9 +128,10 @@ class Runs:
         def variant(key, name):
             return portable | {f"builder.framework.{key}": "1", "builder.variant": name}
 
+        compiled = {"builder.compiled": "ops", "builder.targets.ops": "8.0"}
         images = {
             "tensorflow-nvidia": image([fakes.TENSORFLOW], nvidia, with_tensorrt),
-            "torch-portable-devel": image([fakes.TORCH], variant("torch", "devel"), {}),
+            "torch-portable-devel": image([fakes.TORCH], variant("torch", "devel") | compiled, {}),
             "jax-portable-jupyter": image([fakes.JAX], variant("jax", "jupyter"), {}),
             "onnxruntime-foreign": image([fakes.ONNXRUNTIME], {}, with_tensorrt),
             "torch-and-onnxruntime": image([fakes.SMALL_TORCH, fakes.ONNXRUNTIME], {}, {}),

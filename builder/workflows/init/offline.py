@@ -49,7 +49,7 @@ def plan_offline(found: Dependencies, as_of: date | None, only: Sequence[str]) -
         pip=[str(line) for line in lines] + found.addresses,
         constraints=[str(line) for line in found.constraints if framework_named(line.name) not in frameworks],
         overrides=[str(line) for line in found.overrides],
-        nvcc=bool(found.needs_nvcc),
+        nvcc=found.wants_nvcc_kept,
         notes=[*found.notes, NOTE],
     )
 

@@ -97,7 +97,7 @@ def _refuse_unused(only: Sequence[str], uses: Sequence[Use], found: Dependencies
 
 
 def _keeps_nvcc(found: Dependencies, cuda: str | None) -> bool:
-    if not found.needs_nvcc:
+    if not found.wants_nvcc_kept:
         return False
     asking = some_of(found.needs_nvcc)
     if cuda and release(cuda) < FIRST_CUDA_WITH_NVCC:

@@ -78,6 +78,14 @@ def test_settings_of_a_build_reach_only_its_stage_and_stay_text(lock_here, tmp_p
         assert (text in own, text in image) == (True, False)
 
 
+@pytest.mark.parametrize("form", ["compile: [Plain_C]", "compile:\n  plain-c:", "compile: {plain-c: {}}"])
+def test_naming_a_source_has_it_compiled(lock_here, tmp_path, form):
+    write(tmp_path, {"setup.py": "setup(name='plain-c', ext_modules=[Extension('a', ['a.c'])])"})
+    lock, said = lock_here(spec(f"local: [.]\n{form}"))
+    assert [(each["name"], each["has_kernels"]) for each in lock["added"]["compiled"]] == [("plain-c", False)]
+    assert "expects no GPU code" in said
+
+
 def test_extension_that_another_needs_to_build_comes_first(lock_here, tmp_path):
     lock, _ = lock_here(spec("pip: [faster, fast]"))
     fast, faster = lock["added"]["compiled"]
