@@ -124,5 +124,5 @@ def _is_this_torch(named: re.Match[str], torch: str) -> bool:
 
 
 def _has_cxx11_abi(torch: str, cuda: str) -> bool:
-    # PyTorch's wheels changed over with 2.7, and in 2.6 that for CUDA 12.6: https://pytorch.org/blog/pytorch2-6/
+    # PyTorch's wheels changed over with 2.7, and in 2.6 that for CUDA 12.6: pytorch/pytorch#143423 and #142064.
     return release(torch) >= (2, 7) or (release(torch) >= (2, 6) and release(cuda) >= (12, 6))

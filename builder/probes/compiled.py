@@ -10,10 +10,10 @@ from .owners import Owner, distributions
 
 
 def imports(name: str, frameworks: List[str]) -> Iterator[Dict[str, Any]]:
-    """Import its top packages and then each compiled module. Yield how each one went, or only that it is absent."""
+    """Import its top packages and then each compiled module. Yield whether it is there, and how each went."""
     owner = next((each for each in distributions() if each.name == name), None)
+    yield {"is_installed": bool(owner)}
     if not owner:
-        yield {"module": None}
         return
     for framework in frameworks:
         importlib.import_module(framework)

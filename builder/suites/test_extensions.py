@@ -20,14 +20,11 @@ FOR_WANT_OF_A_GPU = r"libcuda\.so|libnvidia-ml|NVIDIA driver|CUDA driver|no CUDA
 @pytest.mark.check("imports", "loads")
 def test_compiled_package_imports(inspection: Inspection, compiled: str, note: Note) -> None:
     frameworks = [installed.framework.module for installed in inspection.installed if installed.key == "torch"]
-    answer = inspection.prober.attempt("compiled", "imports", name=compiled, frameworks=frameworks)
-    if answer.ending and (answer.values or answer.log or answer.timed_out):
-        raise answer.death()
-    tried = answer.values
+    found, *tried = inspection.prober.ask("compiled", "imports", name=compiled, frameworks=frameworks).values
+    if not found["is_installed"]:
+        raise Failure("pin-mismatch", f"{compiled} was compiled, and is gone. Undo what removed it, and build again.")
     if not tried:
         skip(f"unknown: builder cannot tell which modules {compiled} has")
-    if not tried[0]["module"]:
-        raise Failure("pin-mismatch", f"{compiled} was compiled, and is gone. Undo what removed it, and build again.")
 
     failed = [each for each in tried if "error" in each]
     for each in failed:

@@ -73,7 +73,7 @@ def _content(
     if file == folder / "pyproject.toml":
         return _pyproject(folder)
     if file.name == "__init__.py":
-        is_named = any(file.parent.name in word.split(".") for word in words)
+        is_named = any(file.parent.name in word.replace("-", "_").split(".") for word in words)
         return _facts_in(file) if is_named or file.parent in around_sources else None
     is_named = file.name in words
     if re.fullmatch(PROSE_OR_LIST, file.name.lower()) or file.parent.name == "requirements":

@@ -20,7 +20,7 @@ from builder.support.secrets import without_secrets
 from builder.support.waiting import Waiting
 from builder.workflows.compile_notes import compile_notes
 from builder.workflows.init.attempt import Outcome, attempt
-from builder.workflows.init.compiling import compiling_packages
+from builder.workflows.init.compiling import compiling_packages, likely_sources
 from builder.workflows.init.gpu_packages import with_their_libraries
 from builder.workflows.init.history import History
 from builder.workflows.init.mend import lock_or_mend
@@ -69,7 +69,7 @@ def init_project(project: Path, options: InitOptions, say: Callable[[str], None]
         outcome, records = _Planning(options, spec_path, local, env, waiting).run(found)
 
     plan = with_system_packages(outcome.plan, outcome.lock, records)
-    compiles = compiling_packages(found, plan, outcome.lock)
+    compiles = compiling_packages(found, plan, outcome.lock, records)
     if outcome.lock:
         notes = compile_notes(outcome.lock)
     else:
@@ -116,12 +116,11 @@ class _Planning:
                 self.waiting.step("Asking the package index")
                 project = understand(deepcopy(found), options.as_of, history, options.lock)
                 plan = self._plan(project, history)
-                if not options.lock:
-                    return Outcome(plan), []
-                outcome = self._lock(plan, project, history)
-                added = outcome.lock.added if outcome.lock else None
+                outcome = self._lock(plan, project, history) if options.lock else Outcome(plan)
+                if not outcome.lock:
+                    return outcome, likely_sources(outcome.plan, history)
                 everywhere = network.with_indexes(outcome.plan.indexes, outcome.plan.find_links)
-                return outcome, source_records(added, everywhere) if added else []
+                return outcome, source_records(outcome.lock.added, everywhere) if outcome.lock.added else []
         except SpecConflict as conflict:
             raise BadInput(conflict.summary, conflict.reason, where=found.source) from None
         except Unavailable as error:
@@ -139,9 +138,12 @@ class _Planning:
             self.waiting.step(f"Resolving on Python {draft.python} as of {draft.as_of}")
             return attempt(draft, self.spec_path, history.index.network)
 
-        outcome = lock_or_mend(project, plan, lambda each: self._plan(each, history), try_to_lock, history)
-        self.waiting.step("Reading GPU packages")
-        return with_their_libraries(outcome, try_to_lock, history.index.network)
+        try:
+            outcome = lock_or_mend(project, plan, lambda each: self._plan(each, history), try_to_lock, history)
+            self.waiting.step("Reading GPU packages")
+            return with_their_libraries(outcome, try_to_lock, history.index.network)
+        except Unavailable as error:
+            return Outcome(plan, failure=_unreachable(error))
 
 
 def _unreachable(error: BuilderError) -> str:

@@ -207,6 +207,11 @@ def test_name_of_a_build_is_read(image, build, does_fit):
     assert fits(Version(f"1+{build}"), find_one(image).current_lock()) == does_fit
 
 
+def test_init_reads_a_source_even_with_no_lock(lock_here, cli, tmp_path):
+    write(tmp_path, {"requirements.txt": "torch==2.4.1\nfaster\ntqdm"})
+    assert cli("init", "--json", "--no-lock").json["compiles"] == ["faster"]
+
+
 def test_init_takes_the_framework_of_a_build_and_names_what_compiles(lock_here, cli, tmp_path):
     write(tmp_path, {"requirements.txt": "fast\ngsplat", "ops/setup.py": setup_of("ops")["setup.py"]})
     answer = cli("init", "--json", "--as-of", "2026-02-01").json
