@@ -60,8 +60,10 @@ def test_compiled_package_has_code_for_the_gpus(inspection: Inspection, compiled
 
 
 def _is_prebuilt_for_named_gpus(inspection: Inspection, subject: Subject) -> bool:
-    is_compiled = subject.package.name in inspection.pins.words("compiled")
-    return bool(inspection.pins.get("gpus") and subject.package.kernels and not is_compiled)
+    if subject.package.name in inspection.pins.words("compiled"):
+        return False
+    # A framework runs without what it brings, such as Triton.
+    return bool(inspection.pins.get("gpus") and subject.package.kernels and not subject.comes_with_a_framework)
 
 
 @pytest.mark.check("kernels", "loads", when=_is_prebuilt_for_named_gpus)
