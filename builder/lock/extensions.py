@@ -18,7 +18,7 @@ from builder.lock.targets import choose_targets, refuse_unserved, targets_of
 from builder.lock.unbuilt import source_records
 from builder.lock.wheels import may_run_setup
 from builder.needs.frameworks import FRAMEWORKS
-from builder.project.dependencies import Dependencies, package_of
+from builder.project.dependencies import ADDRESS, Dependencies, package_of
 from builder.project.extensions.known import always_compiles_at_run_time, known_variables, may_compile_at_run_time
 from builder.project.source_build import SourceBuild
 
@@ -126,6 +126,9 @@ def _pin_tools(name: str, lines: Sequence[str], base: Lock, network: NetworkSett
     """They are resolved on the base alone, so that no other added package can make the stage run again."""
     asked = Dependencies()
     for line in lines:
+        if re.search(ADDRESS, line):
+            summary = f"the build of {name} can have only tools from an index, not {line[:80]}"
+            raise SpecConflict(("compile", name), summary, "Name a release of it.")
         asked.add(line, f"the build of {name}")
     # A package may be later than the spec's date, and then so may its tools.
     undated = base.model_copy(update={"spec": base.spec.model_copy(update={"as_of": None})})

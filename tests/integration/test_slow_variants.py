@@ -8,7 +8,7 @@ import time
 import pytest
 import requests
 
-from tests.command import ROOT, TF28, by_id, having, start
+from tests.command import ROOT, TF28, TF214, by_id, having, start
 from tests.fake_nvidia.start import fake_repository
 from tests.integration.engine import build, shell
 from tests.servers import closed_address
@@ -32,6 +32,12 @@ def test_devel_compiles_a_real_pytorch_extension_with_no_gpu(client, debian):
     said = shell(client, built["id"], script, volumes=[f"{ROOT}/tests/fixtures/extension:/extension:ro"])
     assert said.endswith("[2.0, 2.0]\n.nv_fatbin\n")
     client.images.remove(built["id"], force=True)
+
+
+def test_devel_on_cuda_11_8_has_debians_nvcc(client, tf214):
+    built = build(TF214, "portable", "--variant", "devel")
+    client.images.remove(built["id"], force=True)
+    assert by_id(built["report"])["nvcc"]["detail"].startswith("11.8 compiles and links")
 
 
 def test_devel_of_the_nvidia_flavor_pins_its_headers(client, debian, tmp_path):

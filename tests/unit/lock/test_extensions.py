@@ -138,6 +138,7 @@ def test_cards_become_targets(lock_here):
         ("gpus: [Voodoo 5]", ["does not know", "A100"]),
         ("gpus: '12.4'", ["version of CUDA"]),
         ("gpus: T4, A100", ["several GPUs"]),
+        ("pip: [fast]\ncompile: {fast: {pip: 'a @ git+https://git.example/a'}}", ["only tools from an index"]),
         ("compile: {fats: {}}", ["no package named fats"]),
         ("compile: {fast: {MAX_JOBS: 2}}", ["unknown key 'max_jobs' under compile", "`env`"]),
     ],
