@@ -137,6 +137,8 @@ class CompileSettings(Frozen):
     apt: Annotated[tuple[AptPackage, ...], ONE_OR_MORE] = ()
     kernels: bool | None = None
     """Whether it must come out with GPU code. By default its files tell."""
+    skip: bool = False
+    """Whether it gets no stage, and is installed like a package with no CUDA code."""
 
 
 class Additions(Frozen):
@@ -169,7 +171,7 @@ class Additions(Frozen):
     )
     compile: Annotated[dict[PackageName, CompileSettings], BeforeValidator(_as_settings_by_name)] = Field(
         {},
-        description="Write a package's name below it, and below that its build's `env`, `pip`, `apt` or `kernels`, "
+        description="Write a package's name below it, and below that its build's `env`, `pip`, `apt`, `kernels` or `skip`, "
         "as in `compile: {mmcv: {env: {MAX_JOBS: 2}}}`.",
     )
     nvcc: bool | None = Field(

@@ -131,7 +131,7 @@ class ImageDefinition:
         packages = []
         for number, path in enumerate(self.spec.local):
             try:
-                packages.append(read_local_package(self.path.parent, path, self.spec.compile))
+                packages.append(read_local_package(self.path.parent, path, self.spec.compile_choices))
             except BadInput as error:
                 raise self.document.error(("local", number), error.summary, error.fix or "Check it.") from None
         return packages

@@ -68,6 +68,11 @@ class Spec(Additions, BaseSpec):
         return " and ".join(f"{FRAMEWORKS[key].title} {version}" for key, version in self.frameworks.items())
 
     @property
+    def compile_choices(self) -> dict[str, bool]:
+        """Whether to compile each package that it names for that."""
+        return {name: not settings.skip for name, settings in self.compile.items()}
+
+    @property
     def base(self) -> "Spec":
         """The spec without its additions."""
         return Spec(**{name: getattr(self, name) for name in BaseSpec.model_fields})

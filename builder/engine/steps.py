@@ -91,5 +91,8 @@ def _compile_failure(name: str, error: list[str]) -> BuilderError:
     cause = explain_failure(error)
     if cause and cause.code in ("hash-mismatch", "wheel-not-found"):
         return cause
-    fix = "Correct the source, or take a release that suits this framework. If it needs a later GPU, set `gpus`."
+    fix = (
+        "Correct the source, or take a release that suits this framework. If it needs a later GPU, set `gpus`.\n"
+        f"To do without its compiled code, write `compile: {{{name}: {{skip: true}}}}`."
+    )
     return StepFailed(f"{name} does not compile", fix, details=error)

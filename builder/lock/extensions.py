@@ -62,9 +62,10 @@ def with_extensions(added: Added, spec: Spec, base: Lock, blamed: str, network: 
 
 def _builds(added: Added, records: Sequence[SourceRecord], spec: Spec) -> dict[str, SourceBuild]:
     """Return the builds that get a stage: those that need one, and those that the spec asks for."""
-    builds = {each.name: each.build for each in records if each.build.needs_a_stage or each.name in spec.compile}
+    builds = {each.name: each.build for each in records if spec.compile_choices.get(each.name, each.needs_a_stage)}
     builds |= {package.name: package.build for package in added.local if package.build}
     installed = {*(wheel.name for wheel in added.wheels), *map(package_of, added.sources)}
+    installed |= {package.name for package in added.local}
     for name in spec.compile:
         if name not in builds and name not in installed:
             remedy = "Add it under `pip` or `local`, or remove it here."

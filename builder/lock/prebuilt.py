@@ -69,7 +69,7 @@ def fits(version: Version, base: Lock) -> bool:
 
 def _is_to_be_chosen(wheel: Wheel, solution: Solution, index: Index) -> bool:
     if wheel.name in solution.unbuilt:
-        return read_source_record(wheel.name, wheel.version, index).build.needs_a_stage
+        return read_source_record(wheel.name, wheel.version, index).needs_a_stage
     build = Version(wheel.version).local or ""
     return bool(re.search(f"{TORCH_IN_BUILD}|cu(da)?\\d\\d", build))
 

@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 
 from builder.project.dependencies import NO_PARTS, Dependencies, OptionalParts
 from builder.project.extensions.files import files_in
+from builder.project.extensions.known import needs_a_stage
 from builder.project.extensions.reading import compiles_at_run_time, read_build
 from builder.project.local.reading import manifests_at, package_described_by
 from builder.project.local_package import UNKNOWN_VERSION
@@ -32,6 +33,10 @@ class SourceRecord(Frozen):
     """A source that cannot be read may have."""
     build: SourceBuild = SourceBuild()
     compiles_at_run_time: bool = False
+
+    @property
+    def needs_a_stage(self) -> bool:
+        return needs_a_stage(self.name, self.version, self.build)
 
 
 def record_in(folder: Path) -> SourceRecord:

@@ -18,7 +18,7 @@ from builder.lock.sdist import read_source_record
 from builder.lock.source_record import SourceRecord
 from builder.lock.uv_compile import ResolveRequest, Unsatisfiable, compile_with_uv
 from builder.lock.wheel_platform import Platform
-from builder.project.dependencies import ADDRESS
+from builder.project.dependencies import ADDRESS, package_of
 from builder.project.local_package import UNKNOWN_VERSION
 
 RUN_SETUP = "BUILDER_RUN_SETUP"
@@ -76,8 +76,17 @@ def _with_direct_sources(request: ResolveRequest, network: NetworkSettings) -> R
             if _will_do(record):
                 request = _with_only(record.model_copy(update={"name": named.name}) if named else record, request)
                 line = line if named else f"{record.name} @ {address}"
+                if record.version == UNKNOWN_VERSION:
+                    request = _meeting_every_range(line, request)
         requirements.append(line)
     return replace(request, requirements=requirements)
+
+
+def _meeting_every_range(line: str, request: ResolveRequest) -> ResolveRequest:
+    """A source that computes its version must still serve the packages that ask for a range of it."""
+    if package_of(line) in map(package_of, request.overrides):
+        return request
+    return replace(request, overrides=[*request.overrides, line])
 
 
 def _with_only(record: SourceRecord, request: ResolveRequest) -> ResolveRequest:
@@ -109,7 +118,7 @@ def _with_source_record(
 def _will_do(record: SourceRecord) -> bool:
     """Tell whether the record is the best to be had. A build that needs a stage cannot run on this host."""
     is_exact = record.is_whole and record.version != UNKNOWN_VERSION
-    return is_exact or record.build.needs_a_stage or not may_run_setup()
+    return is_exact or record.needs_a_stage or not may_run_setup()
 
 
 def _allowing_undated_files(request: ResolveRequest, failure: Unsatisfiable) -> ResolveRequest | None:

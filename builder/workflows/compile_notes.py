@@ -14,7 +14,7 @@ def compile_notes(lock: Lock) -> list[str]:
     if added.compiling_at_run_time and lock.spec.nvcc is False:
         notes.append(f"With `nvcc: false`, these cannot compile their kernels: {some_of(added.compiling_at_run_time)}.")
     compiled = [extension.name for extension in added.compiled]
-    if as_wheels := [name for name in lock.spec.compile if name not in compiled]:
+    if as_wheels := [name for name, wanted in lock.spec.compile_choices.items() if wanted and name not in compiled]:
         notes.append(f"These come as wheels, so what `compile` says of them is not used: {some_of(as_wheels)}.")
     if added.partly_read:
         remedy = "Add what they lack under `pip`."

@@ -1,6 +1,16 @@
 """What is known of well-known packages, and their files do not tell."""
 
+from packaging.requirements import Requirement
+
+from builder.project.source_build import SourceBuild
 from builder.support.tables import table_beside
+
+
+def needs_a_stage(name: str, version: str, build: SourceBuild) -> bool:
+    """Tell whether the package is compiled in a stage even if the spec does not ask for that."""
+    optional = map(Requirement, table_beside(__file__)["cuda_on_request"])
+    is_on_request = any(line.name == name and line.specifier.contains(version, prereleases=True) for line in optional)
+    return build.needs_a_stage and not is_on_request
 
 
 def always_compiles_at_run_time(name: str) -> bool:

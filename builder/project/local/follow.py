@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +11,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from builder.project.dependencies import Dependencies, OptionalParts
+from builder.project.extensions.known import needs_a_stage
 from builder.project.extensions.reading import read_build
 from builder.project.local.reading import manifests_at, package_described_by
 from builder.project.local_package import LocalPackage
@@ -39,10 +40,10 @@ def follow_local_paths(found: Dependencies, root: Path) -> None:
         asked = walk.take_out_local_names()
 
 
-def read_local_package(root: Path, path: str, to_compile: Collection[str] = ()) -> LocalPackage:
+def read_local_package(root: Path, path: str, choices: Mapping[str, bool] | None = None) -> LocalPackage:
     """Return the package in a folder or a wheel, given from the project's folder.
 
-    One of the names `to_compile` is compiled even if it shows no need.
+    `choices` says by name whether to compile it, whatever its files show.
     """
     inside = _inside(root, path)
     if inside is None:
@@ -55,8 +56,8 @@ def read_local_package(root: Path, path: str, to_compile: Collection[str] = ()) 
         raise BadInput(f"there is no package in {str(root / inside)[:200]}", fix)
     package = package_described_by(manifests, root, inside)
     build = read_build(root / inside, manifests)
-    is_compiled = build.needs_a_stage or (package.name in to_compile and not inside.endswith(".whl"))
-    return package.model_copy(update={"build": build}) if is_compiled else package
+    is_compiled = (choices or {}).get(package.name, needs_a_stage(package.name, package.version, build))
+    return package.model_copy(update={"build": build}) if is_compiled and not inside.endswith(".whl") else package
 
 
 @dataclass
@@ -120,7 +121,7 @@ class _Walk:
             self._note(f"Left out {path}: {twin.path} has a package of the same name, {package.name}.")
             return []
         build = read_build(self.root / path, manifests)
-        if build.needs_a_stage:
+        if needs_a_stage(package.name, package.version, build):
             package = package.model_copy(update={"build": build})
         elif build.has_extensions:
             self.found.note_among(NOT_COMPILED, package.name, NEARLY_ALL)

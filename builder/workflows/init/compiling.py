@@ -43,7 +43,7 @@ def compiling_packages(
         names = [*(extension.name for extension in lock.compiled), *lock.added.compiling_at_run_time]
     else:
         names = [package.name for package in found.local if package.build] + _well_known(plan)
-        names += [record.name for record in records if record.build.needs_a_stage and not plan.find_links]
+        names += [record.name for record in records if record.needs_a_stage and not plan.find_links]
     return list(dict.fromkeys(names or (found.needs_nvcc if plan.nvcc else [])))
 
 

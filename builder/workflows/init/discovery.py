@@ -51,7 +51,7 @@ def discover(found: Dependencies, day: date | None, history: History, network: N
             held = [wheel.name for wheel in solution.wheels if _is_held_back(wheel, found, as_of, history)]
             if held:
                 solution = _resolve_at_any_date(_yielding_to(held, request, network), network)
-            builds = tuple(record for record in source_records(solution, network) if record.build.needs_a_stage)
+            builds = tuple(record for record in source_records(solution, network) if record.needs_a_stage)
             return Discovery(solution.wheels, python, as_of, builds)
     return None
 

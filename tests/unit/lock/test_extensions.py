@@ -37,6 +37,8 @@ def index():
         *(wheel(name, "1", {}, tag=PURE) for name in plain),
         sdist("fast", "1", setup_of("fast")),
         sdist("faster", "1", setup_of("faster", ["fast"])),
+        sdist("mmcv", "1.7", setup_of("mmcv")),
+        sdist("mmcv", "2.2", setup_of("mmcv")),
         sdist("flash_attn", "1", setup_of("flash-attn")),
     ) as server:
         yield server
@@ -84,6 +86,20 @@ def test_naming_a_source_has_it_compiled(lock_here, tmp_path, form):
     lock, said = lock_here(spec(f"local: [.]\n{form}"))
     assert [(each["name"], each["has_kernels"]) for each in lock["added"]["compiled"]] == [("plain-c", False)]
     assert "expects no GPU code" in said
+
+
+@pytest.mark.parametrize(
+    ("additions", "is_compiled"),
+    [
+        ("pip: [mmcv]", True),
+        ("pip: [mmcv]\ncompile: {mmcv: {skip: true}}", False),
+        ("pip: [mmcv<2]", False),
+        ("pip: [mmcv<2]\ncompile: mmcv", True),
+    ],
+)
+def test_cuda_code_that_is_only_on_request_or_is_skipped_gets_no_stage(lock_here, additions, is_compiled):
+    lock, said = lock_here(spec(additions))
+    assert ("compiled" in lock["added"], "come as wheels" in said) == (is_compiled, False)
 
 
 def test_extension_that_another_needs_to_build_comes_first(lock_here, tmp_path):

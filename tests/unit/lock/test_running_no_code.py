@@ -32,6 +32,7 @@ def prepare_metadata_for_build_wheel(folder, config_settings=None):
 @pytest.fixture(scope="module")
 def index():
     others = [wheel(name, "1", {}, tag="py3-none-any") for name in ("six", "tqdm")]
+    others.append(wheel("user", "1", {}, ["computed>=0.9"], tag="py3-none-any"))
     with index_of(tensorflow("2.18.0"), sdist("nosy", "1", SOURCE), *others) as server:
         yield server
 
@@ -58,6 +59,12 @@ def test_source_is_only_read(lock_here, repository, trace, kind):
     assert names(lock) == {"tqdm"}
     assert "would tell all requirements of nosy" in said
     assert kind != "archive" or "#sha256=" in lock["added"]["sources"][0]
+
+
+def test_source_that_computes_its_version_serves_any_range(lock_here, repository):
+    address, commit = repository({"setup.py": "setup(name='computed', version=ask_git(), install_requires=['six'])"})
+    lock, _ = lock_here(f"{SPEC}pip: [user, '{address}']")
+    assert (names(lock), lock["added"]["sources"]) == ({"user", "six"}, [f"computed @ {address}@{commit}"])
 
 
 def test_user_may_have_it_run(lock_here, trace, monkeypatch):

@@ -109,7 +109,8 @@ def test_extension_is_compiled_if_it_has_cuda_code_and_else_said_not_to_be(tmp_p
     found = followed(tmp_path, {"requirements.txt": "ops/knn", "ops/knn/setup.py": setup})
     assert bool(found.local[0].build) == is_compiled
     assert noted(found, "Only the Python code", "knn") != is_compiled
-    assert read_local_package(tmp_path, "ops/knn", to_compile=["knn"]).build
+    assert read_local_package(tmp_path, "ops/knn", {"knn": True}).build
+    assert not read_local_package(tmp_path, "ops/knn", {"knn": False}).build
 
 
 @pytest.mark.parametrize(
