@@ -171,7 +171,7 @@ class Additions(Frozen):
     )
     compile: Annotated[dict[PackageName, CompileSettings], BeforeValidator(_as_settings_by_name)] = Field(
         {},
-        description="Write a package's name below it, and below that its build's `env`, `pip`, `apt`, `kernels` or `skip`, "
+        description="Write a package's name below it, and below that its `env`, `pip`, `apt`, `kernels` or `skip`, "
         "as in `compile: {mmcv: {env: {MAX_JOBS: 2}}}`.",
     )
     nvcc: bool | None = Field(
