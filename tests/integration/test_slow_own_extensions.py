@@ -9,7 +9,7 @@ import pytest
 from tests.command import ROOT, TF28, builder, by_id, checks, having
 from tests.integration.engine import build, changed, shell
 
-pytestmark = pytest.mark.docker
+pytestmark = [pytest.mark.docker, pytest.mark.slow]
 SPEC = f"extends: {TF28}\ngpus: [T4, RTX 4090]\nlocal: [., libs/halving]\n"
 RUN = ["run", ".", "--cpu", "--flavor", "portable", "--no-pull", "--"]
 
@@ -80,7 +80,6 @@ def test_package_that_skips_its_cuda_code_fails_and_gets_no_tag(project):
     assert found["kernels@halving"]["cause"] == "extension-cuda-skipped"
 
 
-@pytest.mark.slow
 def test_checks_fail_for_a_card_with_no_code_and_a_module_that_does_not_import(client, original):
     script = "echo 'import absent' >>/workspace/doubling/__init__.py"
     with changed(client, original[1]["id"], script, changes=['LABEL builder.gpus="7.0 8.6"']) as broken:
