@@ -72,7 +72,7 @@ def compile_labels(lock: Lock, flavor: Flavor) -> dict[str, str]:
         "compiled": " ".join(each.name for each in lock.compiled),
         **{f"targets.{each.name}": " ".join(each.targets) for each in lock.compiled if each.has_kernels},
     }
-    if compiler and compiler.is_kept and not lock.devel:
+    if compiler and lock.keeps_compiler:
         own["nvcc"] = lock.stack.cuda if flavor == "nvidia" else str(compiler.portable_cuda)
     return {f"builder.{key}": value for key, value in own.items() if value}
 

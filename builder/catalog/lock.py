@@ -134,6 +134,11 @@ class Lock(Frozen):
         return self.added.compiler if self.added else None
 
     @property
+    def keeps_compiler(self) -> bool:
+        """Whether the image goes on from the stage with the compilers. The devel variant has its own."""
+        return bool(self.compiler and self.compiler.is_kept and not self.devel)
+
+    @property
     def title(self) -> str:
         """Its frameworks, or its CUDA and cuDNN if it has none."""
         if self.spec.frameworks:

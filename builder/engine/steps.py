@@ -84,15 +84,13 @@ def _compile_failure(name: str, error: list[str]) -> BuilderError:
     text = "\n".join(error)
     if re.search(r"\bKilled\b", text):
         fix = f"It ran out of memory. Give the engine more, or write `compile: {{{name}: {{env: {{MAX_JOBS: 1}}}}}}`."
-        return StepFailed(f"{name} does not compile", fix, details=error)
-    if re.search(r"No module named|No such file or directory|cannot find -l|Could NOT find", text):
+    elif re.search(r"No module named|No such file or directory|cannot find -l|Could NOT find", text):
         fix = f"Give its build what it lacks, as in `compile: {{{name}: {{pip: [cython], apt: [libeigen3-dev]}}}}`."
-        return StepFailed(f"{name} does not compile", fix, details=error)
-    cause = explain_failure(error)
-    if cause and cause.code in ("hash-mismatch", "wheel-not-found"):
+    elif (cause := explain_failure(error)) and cause.code in ("hash-mismatch", "wheel-not-found"):
         return cause
-    fix = (
-        "Correct the source, or take a release that suits this framework. If it needs a later GPU, set `gpus`.\n"
-        f"To do without its compiled code, write `compile: {{{name}: {{skip: true}}}}`."
-    )
+    else:
+        fix = (
+            "Correct the source, or take a release that suits this framework. If it needs a later GPU, set `gpus`.\n"
+            f"To do without its compiled code, write `compile: {{{name}: {{skip: true}}}}`."
+        )
     return StepFailed(f"{name} does not compile", fix, details=error)

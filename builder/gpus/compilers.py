@@ -9,7 +9,7 @@ from builder.support.versions import release
 def target_for(gpu: Capability, cuda: str) -> Capability | None:
     """Return what this nvcc must compile for so that the GPU gets machine code, which also runs on later minors."""
     major, minor = gpu
-    if _is_dropped(gpu, cuda):
+    if is_dropped(gpu, cuda):
         return None
     for earlier in reversed(range(minor + 1)):
         if _is_offered((major, earlier), cuda) and (earlier == minor or _is_common((major, earlier))):
@@ -29,21 +29,18 @@ def number_of(gpu: Capability) -> str:
 
 def _is_offered(gpu: Capability, cuda: str) -> bool:
     first = first_cuda_with(number_of(gpu))
-    is_known = release(first) <= release(cuda) if first else number_of(gpu) in _ever_dropped()
-    return is_known and not _is_dropped(gpu, cuda)
+    # The table has no first CUDA for the oldest GPUs, only the one that dropped them.
+    is_known = release(first) <= release(cuda) if first else bool(cuda_that_dropped(number_of(gpu)))
+    return is_known and not is_dropped(gpu, cuda)
 
 
-def _is_dropped(gpu: Capability, cuda: str) -> bool:
+def is_dropped(gpu: Capability, cuda: str) -> bool:
     dropped = cuda_that_dropped(number_of(gpu))
     return dropped is not None and release(dropped) <= release(cuda)
 
 
 def _is_common(gpu: Capability) -> bool:
     return number_of(gpu) not in table_beside(__file__)["jetson"]
-
-
-def _ever_dropped() -> set[str]:
-    return {number for numbers in table_beside(__file__)["dropped"].values() for number in numbers}
 
 
 def cuda_that_dropped(number: str) -> str | None:

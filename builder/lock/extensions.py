@@ -67,7 +67,7 @@ def _builds(added: Added, records: Sequence[SourceRecord], spec: Spec) -> dict[s
     installed = {*(wheel.name for wheel in added.wheels), *map(package_of, added.sources)}
     installed |= {package.name for package in added.local}
     for name in spec.compile:
-        if name not in builds and name not in installed:
+        if name not in installed:
             remedy = "Add it under `pip` or `local`, or remove it here."
             raise SpecConflict(("compile", name), f"the spec adds no package named {name} to compile", remedy)
     return builds

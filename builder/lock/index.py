@@ -35,9 +35,13 @@ class Index:
         return [file for file in self.files(project) if is_linux_wheel(file.filename)]
 
     def files(self, project: str) -> list[DistributionPackage]:
-        files = self.linked_files(project)
         # In uv's order, so that both take the same of two files with one name.
-        for url in [*further_indexes(self.network), self.main]:
+        return self.further_files(project) + self.files_on(self.main, project)
+
+    def further_files(self, project: str) -> list[DistributionPackage]:
+        """Return those on the pages of links and on every index but the main one."""
+        files = self.linked_files(project)
+        for url in further_indexes(self.network):
             files += self.files_on(url, project)
         return files
 

@@ -97,12 +97,9 @@ def _choose(name: str, request: ResolveRequest, base: Lock, index: Index) -> tup
 
 def _offered(name: str, request: ResolveRequest, index: Index) -> list[Version]:
     """Return the versions of which the project's own addresses have a compiled wheel for this Python."""
-    files = index.linked_files(name)
-    for url in further_indexes(index.network):
-        files += index.files_on(url, name)
     tags = set(request.platform.tags())
     usable = []
-    for file in files:
+    for file in index.further_files(name):
         with suppress(InvalidWheelFilename):
             if is_linux_wheel(file.filename) and tags & parse_wheel_filename(file.filename)[3]:
                 usable.append(file)

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from builder.catalog.fit import fit
 from builder.catalog.lock import Lock
 from builder.gpus.cards import Capability, capability_of, written
-from builder.gpus.compilers import cuda_that_dropped, default_targets, first_cuda_with, number_of, target_for
+from builder.gpus.compilers import (
+    cuda_that_dropped,
+    default_targets,
+    first_cuda_with,
+    is_dropped,
+    number_of,
+    target_for,
+)
 from builder.gpus.support import first_release_for
 from builder.lock.conflict import SpecConflict
 from builder.needs.frameworks import FRAMEWORKS
@@ -57,7 +64,7 @@ def _described(name: str) -> str:
 def _what_would_serve(gpu: Capability, base: Lock) -> str:
     listing = f"`builder list --gpu {written(gpu)}` shows the images for it."
     dropped = cuda_that_dropped(number_of(gpu))
-    if dropped and release(dropped) <= release(base.stack.cuda):
+    if dropped and is_dropped(gpu, base.stack.cuda):
         return f"It takes a CUDA before {dropped}.{_release_with(base, below=dropped)} {listing}"
     first = first_release_for(gpu, "CUDA") if target_for(gpu, first_release_for(gpu, "CUDA") or "0") else None
     first = first or first_cuda_with(number_of(gpu))

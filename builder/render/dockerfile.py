@@ -9,7 +9,7 @@ from builder.catalog.labels import labels
 from builder.catalog.lock import Lock
 from builder.catalog.stack import DEBIAN_IMAGE
 from builder.needs.frameworks import FRAMEWORKS
-from builder.render.extensions import has_compiler_stage, keeps_compiler, stages
+from builder.render.extensions import has_compiler_stage, stages
 from builder.render.filters import FILTERS
 from builder.render.layers import LastLayers, WheelLayers, driver_stub, system_packages
 from builder.render.local import link_commands, local_copies
@@ -52,7 +52,6 @@ def dockerfile(
         additions=LastLayers.of(name, lock, flavor),
         stages=stages(lock),
         has_compiler_stage=has_compiler_stage(lock),
-        keeps_compiler=keeps_compiler(lock),
         indexes=list(dict.fromkeys(indexes)),
         link_pages=list(dict.fromkeys(link_pages)),
         local_copies=local_copies(lock),

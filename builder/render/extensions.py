@@ -38,13 +38,8 @@ def stages(lock: Lock) -> list[Stage]:
     return [_stage(extension, lock) for extension in lock.compiled]
 
 
-def keeps_compiler(lock: Lock) -> bool:
-    """Tell whether the image goes on from the stage with the compilers. The devel variant has its own."""
-    return bool(lock.compiler and lock.compiler.is_kept and not lock.devel)
-
-
 def has_compiler_stage(lock: Lock) -> bool:
-    return bool(lock.compiled) or keeps_compiler(lock)
+    return bool(lock.compiled) or lock.keeps_compiler
 
 
 def sources_of(package: LocalPackage) -> str:

@@ -156,7 +156,7 @@ def _variables(image_name: str, lock: Lock) -> dict[str, str]:
         search_paths.append("LIBRARY_PATH")
 
     variables = {}
-    if lock.devel or (lock.compiler and lock.compiler.is_kept):
+    if lock.devel or lock.keeps_compiler:
         variables["CUDA_HOME"] = quoted("/usr/local/cuda")
     for name, value in lock.spec.env.items():
         if name == VISIBLE_DEVICES:

@@ -3,11 +3,12 @@
 import ast
 import os
 import re
-import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from builder.project.extensions.files import text_if_readable
+from builder.project.python_source import parse_python
+from builder.support.errors import BadInput
 
 MOST_FILES = 200
 ABOUT_THE_PACKAGE = r"__\w+__|(?i:\w*version\w*)"
@@ -66,13 +67,10 @@ class SetupScripts:
 
 def parsed(path: Path) -> ast.Module:
     """Return the file's tree, which is empty if it is not Python 3."""
-    try:
-        with warnings.catch_warnings():
-            # Old scripts are full of escapes of which Python warns.
-            warnings.simplefilter("ignore")
-            return ast.parse(text_if_readable(path))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
+    if os.path.isfile(path):
+        with suppress(BadInput):
+            return parse_python(path)
+    return ast.Module([], [])
 
 
 def _file_of(module: Path) -> Path | None:

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +13,11 @@ from builder.project.manifests.manifest import Manifest
 from builder.project.manifests.parts import read_manifest
 from builder.project.manifests.sources import Index
 from builder.project.pip.markers import with_markers
+from builder.project.python_source import parse_python
 from builder.project.setup.expressions import TooMuchWork
 from builder.project.setup.script import Script
 from builder.project.setup.setup_cfg import read_sections
 from builder.project.setup.values import MORE, UNKNOWN, File, Packages, as_items, file_named
-from builder.support.errors import BadInput
-from builder.support.files import read_text
 from builder.support.words import some_of
 
 # A script is followed twice, with other answers to its open questions. What then differs gets a note.
@@ -34,7 +32,7 @@ def read_setup_py(path: Path, parts: OptionalParts = NO_PARTS) -> Dependencies:
 
 
 def setup_py_manifest(path: Path) -> Manifest:
-    tree = _parse(path)
+    tree = parse_python(path)
     script = Script(path.parent, False, USUAL_PYTHON)
     try:
         keywords = script.follow(tree)
@@ -53,19 +51,6 @@ def setup_py_manifest(path: Path) -> Manifest:
     manifest.sources.indexes += [Index(page, is_flat=True) for page in pages]
     manifest.build_requires, _ = _lines(keywords.get("setup_requires"))
     return manifest
-
-
-def _parse(path: Path) -> ast.Module:
-    fix = "Correct it, or name a requirements file."
-    try:
-        with warnings.catch_warnings():
-            # Old scripts are full of escapes of which Python warns.
-            warnings.simplefilter("ignore")
-            return ast.parse(read_text(path))
-    except SyntaxError as error:
-        raise BadInput(f"{path} is not Python 3: {error.msg}", fix, where=f"{path}:{error.lineno or 1}") from None
-    except (ValueError, RecursionError, MemoryError):
-        raise BadInput(f"{path} is not Python, or is nested too deeply", fix) from None
 
 
 def _add_required(keywords: dict[str, Any], otherwise: dict[str, Any], tree: ast.Module, manifest: Manifest) -> None:
