@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from builder.catalog.choices import Flavor
-from builder.catalog.lock import Lock
+from builder.catalog.lock import Added, Lock
 from builder.gpus.cards import capability_of, written
 from builder.needs.nvidia_wheels import sonames_in
+from builder.project.dependencies import package_of
 from builder.support.versions import series
 
 ABSENT = "none"
@@ -64,10 +65,13 @@ def identity(name: str, digest: str) -> dict[str, str]:
     }
 
 
-def compile_labels(lock: Lock, flavor: Flavor) -> dict[str, str]:
-    """Return what the checks hold compiled packages and a kept nvcc to."""
+def addition_labels(lock: Lock, flavor: Flavor) -> dict[str, str]:
+    """Return what the checks hold added packages and a kept nvcc to."""
     compiler = lock.compiler
+    added = lock.added or Added(requested=())
+    names = [*(wheel.name for wheel in added.wheels), *map(package_of, added.sources)]
     own = {
+        "added": " ".join(sorted(filter(None, names))),
         "gpus": " ".join(dict.fromkeys(written(capability_of(name)) for name in lock.spec.gpus)),
         "compiled": " ".join(each.name for each in lock.compiled),
         **{f"targets.{each.name}": " ".join(each.targets) for each in lock.compiled if each.has_kernels},

@@ -1,3 +1,5 @@
+import os
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -19,10 +21,31 @@ from builder.workflows.targets import TargetRequest
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
+def _variables(context: click.Context, option: click.Parameter, words: tuple[str, ...]) -> dict[str, str]:
+    variables = {}
+    for word in words:
+        name, equals_sign, value = word.partition("=")
+        if not re.fullmatch(r"[A-Za-z_][\w.-]*", name):
+            raise click.BadParameter("write it like NAME=VALUE")
+        if not equals_sign and name not in os.environ:
+            raise click.BadParameter(f"{name} is not set here; set it, or write {name}=VALUE")
+        variables[name] = value if equals_sign else os.environ[name]
+    return variables
+
+
 @click.command("test")
 @click.argument("target", required=False)
 @click.option(
     "--python", metavar="PATH", help="Check this local Python, with no Docker. With a TARGET, check this Python in it."
+)
+@click.option(
+    "-e",
+    "--env",
+    "variables",
+    multiple=True,
+    metavar="NAME[=VALUE]",
+    callback=_variables,
+    help="Set a variable, as for docker run, such as one that the entrypoint wants.",
 )
 @options.flavor_or_auto
 @options.variant
@@ -52,6 +75,7 @@ FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 def command(
     target: str | None,
     python: str | None,
+    variables: dict[str, str],
     flavor: Flavor | None,
     variant: Variant,
     fleet: tuple[str, ...],
@@ -64,7 +88,7 @@ def command(
     **given: Any,
 ) -> int:
     """Check an image or an environment. TARGET is a NAME, or the tag or id of any local image."""
-    request = TargetRequest(target, python, repository, flavor, variant)
+    request = TargetRequest(target, python, repository, flavor, variant, variables)
     given["machines"] = named_machines(fleet, driver)
     chosen = CheckOptions(**{name: value for name, value in given.items() if value is not None})
     if list_libraries:

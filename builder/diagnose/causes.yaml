@@ -120,6 +120,15 @@ container-devices-refused:
     With rootless Docker or inside LXC, run `sudo nvidia-ctk config --set nvidia-container-cli.no-cgroups --in-place`.
     Otherwise update the toolkit, or hand the GPUs over through CDI, with `--device nvidia.com/gpu=all`.
   avoid: With no-cgroups, the containers of a Docker that runs as root lose their GPUs.
+entrypoint-broken:
+  title: the image's entrypoint or command cannot be executed
+  fix: >-
+    Give the script LF line ends, a first line such as `#!/bin/sh`, and the right to be executed. "No such file or
+    directory" for a file that is there is about the program that its first line names.
+  avoid: Copying the file again does not help while Git checks it out with CRLF.
+entrypoint-ends-early:
+  title: the image's entrypoint ends before it gets to its command
+  fix: Read what it says. `builder test -e NAME=VALUE` gives it a variable. The checks give it no network, volume or GPU.
 driver-in-image:
   title: the image has its own copy of the driver's files, so the host's cannot be mounted
   fix: >-
@@ -184,6 +193,14 @@ gpu-hidden:
     lacks. Then check NVIDIA_VISIBLE_DEVICES, and that the scheduler gave the job a GPU.
   avoid: Reinstalling the driver or changing the framework's version does not help.
 
+wrong-python:
+  title: the container's command gets another Python than the one with the GPU build
+  fix: Put the right one first on PATH with ENV, or give its whole path in the command.
+  avoid: "`RUN conda activate` and a line in .bashrc do not reach the container's command."
+file-unreadable:
+  title: the user cannot read a file that is installed
+  fix: Run `chmod -R a+rX` on its folder as root, or install it outside root's home.
+  avoid: Installing it again does not help. Do not run as root for it.
 python-dependency-drift:
   title: a Python package is too new for the framework
   fix: Pin it to a version of the framework's own time, or move to a later framework. builder's images are locked that way.
@@ -262,7 +279,7 @@ extension-lacks-gpu:
   title: a compiled package has no code for a GPU that the spec names
   fix: Take a release or a build of the package that supports the card, or leave the card out of `gpus`.
 extension-import-failed:
-  title: a package that builder has compiled cannot be imported
+  title: a compiled package cannot be imported
   fix: Add what the error names under `pip` or `apt`. Many packages import more than they list.
 system-library-missing:
   title: a library of the system cannot be loaded

@@ -7,22 +7,24 @@ from builder.support.tables import table_beside
 PACKAGES_OF_OPENCV = ("libgl1", "libglib2.0-0", "libsm6", "libxcb1", "libxext6", "libxrender1")
 
 
+def apt_packages_for(library: str) -> list[str]:
+    """Return what to install for a library such as libGL. With that alone, OpenCV would fail next for glib."""
+    package = table_beside(__file__).get(library)
+    if package in PACKAGES_OF_OPENCV:
+        return list(dict.fromkeys([package, "libgl1", "libglib2.0-0"]))
+    return [package] if package else []
+
+
 def apt_package(values: Values) -> Advice | None:
-    packages = table_beside(__file__)
-    spellings = {name.lower(): name for name in packages}
+    spellings = {name.lower(): name for name in table_beside(__file__)}
     library = spellings.get(values["stem"])
     if not library:
         return None
-    package = packages[library]
+    packages = apt_packages_for(library)
     said = f"{library} cannot be loaded. It belongs to the system, and no wheel brings it."
-    if package not in PACKAGES_OF_OPENCV:
-        return Advice(said, f"Run `apt-get update && apt-get install -y {package}`.")
-    # With libGL in place, the next import would fail for glib.
-    together = " ".join(dict.fromkeys([package, "libgl1", "libglib2.0-0"]))
-    fix = (
-        f"Run `apt-get update && apt-get install -y {together}`. "
-        "If OpenCV wants it, you can instead replace opencv-python with opencv-python-headless."
-    )
+    fix = f"Run `apt-get update && apt-get install -y {' '.join(packages)}`."
+    if packages[0] in PACKAGES_OF_OPENCV:
+        fix += " If OpenCV wants it, you can instead replace opencv-python with opencv-python-headless."
     return Advice(said, fix)
 
 

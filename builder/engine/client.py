@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import docker
 
@@ -24,6 +24,7 @@ class LocalImage:
     entrypoint: tuple[str, ...]
     command: tuple[str, ...]
     """All that it runs by default, the entrypoint included."""
+    variables: Mapping[str, str] = field(default_factory=dict)
 
 
 def local_image(api: Api, reference: str) -> LocalImage | None:
@@ -50,6 +51,7 @@ def local_image(api: Api, reference: str) -> LocalImage | None:
         labels=config.get("Labels") or {},
         entrypoint=entrypoint,
         command=entrypoint + arguments,
+        variables=dict(entry.split("=", 1) for entry in config.get("Env") or () if "=" in entry),
     )
 
 

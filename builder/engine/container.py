@@ -38,10 +38,11 @@ class Container:
     api: Api
     name: str
 
-    def run(self, command: Sequence[str], environment: Mapping[str, str] | None = None) -> Output:
-        """Run a command to its end."""
+    def run(self, command: Sequence[str], environment: Mapping[str, str] | None = None, user: str = "") -> Output:
+        """Run a command to its end, by default as the image's user."""
+        variables = dict(environment or {})
         try:
-            execution = self.api.exec_create(self.name, list(command), environment=dict(environment or {}))["Id"]
+            execution = self.api.exec_create(self.name, list(command), environment=variables, user=user)["Id"]
             stdout, stderr = output_of(self.api, execution)
         except docker.errors.APIError as error:
             details = [str(error.explanation)]

@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import mmap
 import os
+from importlib.machinery import EXTENSION_SUFFIXES
 from typing import Any, Dict, Iterator, List
 
 from .owners import Owner, distributions
@@ -27,21 +28,34 @@ def imports(name: str, frameworks: List[str]) -> Iterator[Dict[str, Any]]:
             yield {"module": module}
 
 
+def extension_modules(owner: Owner) -> Dict[str, str]:
+    """Return the path of each compiled module, by its name."""
+    libraries = _importable_libraries(owner).items()
+    return {name: path for name, path in libraries if _holds(path, b"PyInit_" + name.split(".")[-1].encode() + b"\0")}
+
+
 def _modules_of(owner: Owner) -> List[str]:
-    tops, compiled = [owner.name.replace("-", "_")], []
-    for path in filter(os.path.isfile, owner.libraries):
-        parts = os.path.relpath(path, owner.root).split(os.sep)
-        parts[-1] = parts[-1].partition(".")[0]
-        if all(map(str.isidentifier, parts)):
-            tops += parts[:-1][:1]
-            if _holds(path, b"PyInit_" + parts[-1].encode() + b"\0"):
-                compiled.append(".".join(parts))
+    tops = [owner.name.replace("-", "_")]
+    tops += [name.partition(".")[0] for name in _importable_libraries(owner) if "." in name]
     findable = [top for top in tops if top.isidentifier() and importlib.util.find_spec(top)]
-    return sorted(set(findable + compiled))
+    return sorted({*findable, *extension_modules(owner)})
+
+
+def _importable_libraries(owner: Owner) -> Dict[str, str]:
+    """Return the libraries whose paths could be those of modules, by the names that these would have."""
+    found = {}
+    for path in filter(os.path.isfile, owner.libraries):
+        *folders, file_name = os.path.relpath(path, owner.root).split(os.sep)
+        parts = [*folders, file_name.partition(".")[0]]
+        # Debian and some wheels have a module for each of several Pythons side by side.
+        is_for_another_python = ".cpython-" in file_name and not file_name.endswith(EXTENSION_SUFFIXES[0])
+        if all(map(str.isidentifier, parts)) and not is_for_another_python:
+            found[".".join(parts)] = path
+    return found
 
 
 def _holds(path: str, text: bytes) -> bool:
-    if not os.path.getsize(path):
+    if not os.access(path, os.R_OK) or not os.path.getsize(path):
         return False
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return content.find(text) >= 0

@@ -12,7 +12,7 @@ from .elf import DT_SONAME, dynamic_strings, is_whole
 
 NOT_SEARCHED = ("/proc", "/sys", "/dev", "/usr/share", "/usr/include")
 USUAL_FOLDERS = ("/usr/local/cuda*/lib64", "/usr/local/lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/opt/*/lib*")
-NAMES_NOT_SEARCHED = ("include", "__pycache__", "pkgs")
+NAMES_NOT_SEARCHED = ("include", "__pycache__", "pkgs", ".cache")
 # Below each entry of sys.path.
 WHEELS_FOLDERS = ("/nvidia/*/lib", "/tensorrt*", "/*/lib")
 METADATA_FOLDER = r"(?P<name>.+?)-(?P<version>\d[^-]*)(-.*)?\.(dist|egg)-info$"
@@ -82,6 +82,12 @@ def copies(stem: str, everywhere: bool) -> List[Dict[str, Any]]:
         paths += _anywhere(stem + ".so.")
     distinct = [path for path in dict.fromkeys(paths) if "/stubs/" not in path]
     return [{"path": path, "exists": os.path.exists(path), "is_whole": is_whole(path)} for path in distinct]
+
+
+def namesakes(name: str) -> List[str]:
+    """Return every file of this name."""
+    paths = [path for path in _anywhere(name) if os.path.basename(path) == name]
+    return [path for path in paths if os.path.isfile(path) and "/stubs/" not in path]
 
 
 def soname(path: str) -> Optional[str]:

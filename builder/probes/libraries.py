@@ -38,6 +38,17 @@ def load(name: str, caller: str, preloaded: Sequence[str] = ()) -> Dict[str, Any
     return dict(answer, brings=[path for path in libraries_in_use() if path not in before])
 
 
+def preloaded(names: Sequence[str]) -> List[Dict[str, Any]]:
+    """Describe those of the libraries that the loader has brought into this process as it began."""
+    found = []
+    for name in names:
+        with contextlib.suppress(OSError, Damaged):
+            path = Library(name, "/bin/sh").path
+            soname = dynamic_strings(path).get(DT_SONAME)
+            found.append({"path": path, "real_path": os.path.realpath(path), "soname": soname})
+    return found
+
+
 def _preload(paths: Sequence[str]) -> None:
     """Open what the framework opens by its full path. One may need another, so those that fail are tried again."""
     failed = []

@@ -36,7 +36,8 @@ def libraries() -> List[str]:
 
 
 def rehearse() -> List[str]:
-    os.environ.pop("CUDA_VISIBLE_DEVICES", None)
+    for name in ("CUDA_VISIBLE_DEVICES", "ORT_CUDA_UNAVAILABLE"):
+        os.environ.pop(name, None)
     driver.answer_for_the_runtime()
     return ["CUDAExecutionProvider"] if _starts("CUDA") else []
 

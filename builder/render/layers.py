@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from builder.catalog.additions import EMPTY_ENTRY_FIX, SEARCH_PATHS, has_empty_entry
 from builder.catalog.choices import Flavor
-from builder.catalog.labels import compile_labels, identity
+from builder.catalog.labels import addition_labels, identity
 from builder.catalog.lock import Added, Lock
 from builder.catalog.stack import Wheel
 from builder.needs.frameworks import FRAMEWORKS
@@ -122,7 +122,7 @@ class LastLayers:
         added = lock.added or Added(requested=())
         compiled = {extension.name for extension in lock.compiled}
         sources = [source for source in added.sources if package_of(source) not in compiled]
-        own_labels = identity(name, lock.digest) | {"builder.variant": lock.variant} | compile_labels(lock, flavor)
+        own_labels = identity(name, lock.digest) | {"builder.variant": lock.variant} | addition_labels(lock, flavor)
         return cls(
             apt=_apt_packages(lock, sources),
             wheels=[wheel for wheel in added.wheels if wheel.name not in compiled],

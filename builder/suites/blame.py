@@ -106,7 +106,21 @@ def _explain_namesake(prober: Prober, copy: Copy) -> str:
     folder = posixpath.dirname(copy.path)
     what_to_add = "each nvidia/*/lib folder there" if re.search(FOLDER_OF_NVIDIAS_WHEEL, folder) else "that folder"
     remedy = f"Add {what_to_add} to LD_LIBRARY_PATH, or to ld.so.conf and run ldconfig."
-    return f"{copy.name} is not on the loader's path, though it is in {folder}. {remedy}"
+    said = f"{copy.name} is not on the loader's path, though it is in {folder}."
+    return " ".join([said, *_part_of_the_entrypoint(prober, folder), remedy])
+
+
+def _part_of_the_entrypoint(prober: Prober, folder: str) -> list[str]:
+    """Return a sentence if the entrypoint is, or may be, why the folder is not on the path."""
+    start = prober.site.start
+    if not start:
+        return []
+    if start.stop:
+        return ["The entrypoint may add that, but did not get to its command."]
+    before, after = (each.variables.get("LD_LIBRARY_PATH", "").split(":") for each in (start.first, start.process))
+    if folder in before and folder not in after:
+        return ["The entrypoint takes that off LD_LIBRARY_PATH, as sudo and `su -` do."]
+    return []
 
 
 def _how_to_install(library: Library, needs: Needs) -> str:

@@ -33,6 +33,9 @@ def parametrize(metafunc: pytest.Metafunc, inspection: Inspection, when: Callabl
     elif "frameworkless" in parameters:
         is_frameworkless = not inspection.packages and inspection.has_gpu_build
         metafunc.parametrize("frameworkless", [pytest.param(True, id="")] if is_frameworkless else [])
+    elif "start" in parameters:
+        start = inspection.prober.site.start
+        metafunc.parametrize("start", [pytest.param(start, id="")] if start else [])
     elif "labelled" in parameters:
         # A framework that came as a dependency has checks of its own, with the same ids.
         taken = {library.name for package in inspection.packages for library in package.libraries}

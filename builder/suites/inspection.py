@@ -1,13 +1,11 @@
 """One run of the suites: the target's Python, its frameworks, its other GPU packages, and its GPUs."""
 
-import posixpath
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
-from typing import NamedTuple
 
 from builder.catalog.labels import ImageLabels
 from builder.engine.container import CannotStart
@@ -15,24 +13,21 @@ from builder.gpus.fit import Fit
 from builder.gpus.named import NamedMachine
 from builder.gpus.nvml import why_no_gpu
 from builder.gpus.selection import Selection
-from builder.needs.frameworks import FRAMEWORKS
-from builder.needs.gpu_package import GpuPackage
 from builder.suites.backend import TimeLimit
 from builder.suites.execution import Execution
 from builder.suites.fits import Predictor
-from builder.suites.gpu_packages.finding import find_packages, find_unowned, has_gpu_build
+from builder.suites.gpu_packages.finding import find_packages, has_gpu_build
 from builder.suites.gpu_packages.subject import Subject
-from builder.suites.installed import InstalledFramework, find_frameworks
 from builder.suites.labelled import LabelledLibraries
+from builder.suites.ordinary_packages import Loading, load_ordinary_packages
 from builder.suites.package import PackageUnderTest
 from builder.suites.probing import ProbeDied, Prober
-from builder.suites.pythons import probers
-from builder.suites.targets import CheckTarget, NoGpu, ProbeSite
+from builder.suites.python_choice import PythonChoice
+from builder.suites.pythons import Pythons
+from builder.suites.targets import CheckTarget, NoGpu
 from builder.suites.together import ImportOrder, SharedProcess, compute_together
-from builder.support.errors import BadInput, BuilderError, StepFailed
-
-MOST_PYTHONS_NAMED = 8
-USUAL_PROGRAM_FOLDERS = ("/app", "/usr/local/bin", "/usr/local/lib")
+from builder.suites.verdicts import Failure, OptionalMissing
+from builder.support.errors import BadInput, StepFailed
 
 
 @dataclass(frozen=True)
@@ -51,12 +46,9 @@ class CheckOptions:
     def requires(self, feature: str) -> bool:
         return feature in self.required or "all" in self.required
 
-
-class _Contents(NamedTuple):
-    prober: Prober
-    frameworks: list[InstalledFramework]
-    others: list[GpuPackage] | None
-    """None if they have not been looked for yet, which can wait until the frameworks' slow probes have begun."""
+    def warning(self, cause: str, message: str) -> BaseException:
+        """Return what ends a check with a warning, or with a failure if the user requires everything."""
+        return Failure(cause, message) if self.requires("all") else OptionalMissing(cause, message)
 
 
 class Inspection:
@@ -66,7 +58,8 @@ class Inspection:
         self._cleanup = cleanup
         self.pins = ImageLabels(target.image.labels if target.image else {})
         site = cleanup.enter_context(target.open())
-        self.prober, self.installed, self._others = self._find_python(site)
+        contents = PythonChoice(target, site, TimeLimit(options.timeout * target.slowness), self.pins).choose()
+        self.prober, self.installed, self._others = contents.prober, contents.frameworks, contents.others
         self.packages = self._packages_to_test()
         self.labelled = LabelledLibraries(self.prober, self.pins)
         self.fits: dict[NamedMachine, Fit] = {}
@@ -94,6 +87,11 @@ class Inspection:
         subjects = [Subject(self.prober, package, self.installed) for package in found]
         Subject.begin_opening(subjects, self._background(workers=1))
         return subjects
+
+    def load_ordinary_packages(self) -> list[Loading]:
+        """Try the compiled packages that no other check covers."""
+        covered = [subject.package.name for subject in self.subjects] + self.pins.words("compiled")
+        return load_ordinary_packages(self.prober, covered, imported=self.pins.words("added"))
 
     @property
     def has_gpu_build(self) -> bool:
@@ -136,66 +134,12 @@ class Inspection:
     def prober_with_gpus(self, gpus: Selection, limit: TimeLimit, keeps_jit: bool = True) -> Prober:
         """Return a prober for the same Python at a second site, which has these GPUs."""
         site = self._cleanup.enter_context(self.target.open_with_gpus(gpus, keeps_jit))
-        return next(probers(self.target, site, limit, chosen=self.prober.python))
+        return next(Pythons(self.target, site, limit).named(self.prober.python))
 
     def _background(self, workers: int) -> ThreadPoolExecutor:
         background = ThreadPoolExecutor(workers)
         self._cleanup.callback(background.shutdown, wait=False, cancel_futures=True)
         return background
-
-    def _find_python(self, site: ProbeSite) -> _Contents:
-        """Return the first Python with a framework's GPU build, or else with another, or else with any CPU build."""
-        limit = TimeLimit(self.options.timeout * self.target.slowness)
-        working = []
-        tried = []
-        deaths = []
-        for prober in probers(self.target, site, limit, chosen=self.target.python):
-            tried.append(prober.python)
-            try:
-                frameworks = find_frameworks(prober)
-                if any(installed.is_gpu_build for installed in frameworks):
-                    return _Contents(prober, frameworks, others=None)
-                working.append(_Contents(prober, frameworks, find_packages(prober)))
-            except ProbeDied as death:
-                deaths.append(f"{prober.python}: {death}")
-        for contents in working:
-            if has_gpu_build(contents.others or []):
-                return contents
-        if working and (unowned := find_unowned(working[0].prober, self._folders_of_its_program())):
-            return working[0]._replace(others=[*(working[0].others or []), *unowned])
-        for contents in working:
-            if contents.frameworks or contents.others or self.pins.libraries:
-                return contents
-        raise self._nothing_to_check(tried, deaths)
-
-    def _folders_of_its_program(self) -> list[str]:
-        if not self.target.image:
-            return []
-        words = [*self.target.image.entrypoint, *self.target.image.command]
-        return [*(posixpath.dirname(word) for word in words if word.startswith("/")), *USUAL_PROGRAM_FOLDERS]
-
-    def _nothing_to_check(self, tried: list[str], deaths: list[str]) -> BuilderError:
-        """Return the error for a target in which none of the Pythons that were tried has a GPU package."""
-        what = "the image" if self.in_image else "the environment"
-        titles = ", ".join(framework.title for framework in FRAMEWORKS.values())
-        remedy = f"Name one that has {titles} or another GPU package."
-        # builder's own image is broken without them. Any other is only the wrong one to name.
-        error_class = StepFailed if self.pins.ours else BadInput
-        if not tried and self.target.python:
-            return error_class(f"{what} has no Python {self.target.python}", remedy)
-        if not tried:
-            return error_class(f"{what} has no Python", remedy)
-        if len(deaths) == len(tried):
-            error_class = StepFailed if self.in_image else BadInput
-            return error_class(
-                f"{what}'s Python does not work, or is older than 3.6",
-                "Repair it, or name another with --python.",
-                details=[deaths[0]],
-            )
-        looked_in = f"Looked in {', '.join(tried[:MOST_PYTHONS_NAMED])}."
-        return error_class(
-            f"{what} has no framework that builder knows, and no other GPU package", remedy, details=[looked_in]
-        )
 
     def _packages_to_test(self) -> list[PackageUnderTest]:
         """Return the frameworks whose needs are known. Raise if there are GPU builds, but none such."""

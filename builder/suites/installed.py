@@ -1,5 +1,6 @@
 """Finds the frameworks that a Python has, and reads their needs from the installed files."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from builder.needs.distribution import Binary, Distribution
@@ -54,9 +55,9 @@ class InstalledFramework:
         return self.version.partition("+")[0]
 
 
-def find_frameworks(prober: Prober) -> list[InstalledFramework]:
-    """Return the frameworks that the prober's Python has, the GPU builds first."""
-    distributions = _list_distributions(prober)
+def find_frameworks(prober: Prober, outside: Collection[str] = ()) -> list[InstalledFramework]:
+    """Return the frameworks that the prober's Python has outside these site-packages, the GPU builds first."""
+    distributions = [each for each in _list_distributions(prober) if each.root not in outside]
     found = []
     for key, framework in FRAMEWORKS.items():
         candidates = _candidates_for(framework, distributions)

@@ -5,17 +5,21 @@ import re
 import signal
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from builder.diagnose.reading import without_colours
 from builder.probes.__main__ import MARK
 from builder.suites.backend import TIME_IS_UP, TimedOut, TimeLimit, host_of
+from builder.suites.targets.start import variables_in
 from builder.suites.targets.target import PROBES_PACKAGE, ProbeSite
 
 TRACEBACK = "Traceback (most recent call last):"
 # How much of a dead probe's log is quoted.
 QUOTED_LINES = 3
 QUOTED_WIDTH = 300
+# The loader says the second in every process where LD_PRELOAD names no file, and goes on.
+NOT_ITS_OWN_WORDS = ("timeout: ", "ERROR: ld.so: object ")
 # Linux takes 128 KiB in one argument, and quoting adds to it.
 LONGEST_WORD = 100_000
 
@@ -83,9 +87,14 @@ class Prober:
         timed_out = self.limit if result.rc == TIME_IS_UP else None
         return Answer(values, without_colours(result.stderr), ending, timed_out)
 
+    @cached_property
+    def variables(self) -> dict[str, str]:
+        """The environment as the probes see it."""
+        return variables_in(self.host.run("cat /proc/self/environ").stdout.split("\0"))
+
     def variable(self, name: str) -> str:
-        """Return an environment variable as the probes see it. One that is not set is empty."""
-        return str(self.host.run("printenv %s", name).stdout.rstrip("\n"))
+        """Return an environment variable. One that is not set is empty."""
+        return self.variables.get(name, "")
 
     def files(self, *patterns: str) -> list[str]:
         """Return the paths that match these globs, in the order of the globs."""
@@ -115,7 +124,7 @@ def last_words(log: str) -> list[str]:
     after_traceback = log.split(TRACEBACK)[-1]
     lines = []
     for line in after_traceback.splitlines():
-        if line.strip() and not line.startswith("timeout: "):
+        if line.strip() and not line.startswith(NOT_ITS_OWN_WORDS):
             lines.append(line[:QUOTED_WIDTH])
     if TRACEBACK not in log:
         return lines[-QUOTED_LINES:]

@@ -14,6 +14,7 @@ from builder.diagnose.explain import explain_text
 from builder.gpus.fit import Fit
 from builder.gpus.named import NamedMachine
 from builder.suites import plugin
+from builder.suites.access import Access
 from builder.suites.backend import TimedOut
 from builder.suites.cases import check_id
 from builder.suites.execution import Execution
@@ -48,7 +49,7 @@ def run_suites(target: CheckTarget, options: CheckOptions, on_check: OnCheck = l
 
 def run_on(inspection: Inspection, on_check: OnCheck = lambda check: None) -> Report:
     """Check a target that is already open."""
-    recorder = _Recorder(inspection, on_check)
+    recorder = _Recorder(inspection, Access(inspection.prober), on_check)
     with patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
         status = pytest.main([*PYTEST_ARGUMENTS, *plugin.suite_paths()], plugins=[plugin, recorder])
     if recorder.error:
@@ -94,6 +95,7 @@ class _Recorder:
     """The pytest plugin that hands the inspection to the suites, and turns each test into a check."""
 
     inspection: Inspection
+    access: Access
     on_check: OnCheck
     checks: list[Check] = field(default_factory=list)
     error: BaseException | None = None
@@ -117,7 +119,7 @@ class _Recorder:
         error = call.excinfo.value if call.excinfo else None
         # A test's setup and teardown are reported too, and count only if they go wrong.
         if call.when == "call" or error is not None:
-            check = _check_of(item, error)
+            check = self.access.explained(_check_of(item, error))
             self.checks.append(check)
             self.on_check(check)
 

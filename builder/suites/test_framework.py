@@ -9,6 +9,7 @@ from builder.diagnose.libraries import missing_cause
 from builder.suites.inspection import Inspection
 from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
+from builder.suites.preloading import check_preloading
 from builder.suites.probing import ProbeDied
 from builder.suites.together import ImportOrder
 from builder.suites.verdicts import Failure, skip
@@ -77,10 +78,12 @@ def test_frameworks_share_a_process_and_one_set_of_libraries(
 
 
 @pytest.mark.check("rehearsal", "rehearsal")
-def test_framework_registers_the_simulated_gpu(package: PackageUnderTest, note: Note) -> None:
+def test_framework_registers_the_simulated_gpu(inspection: Inspection, package: PackageUnderTest, note: Note) -> None:
     framework = package.framework
     if why := framework.why_not_rehearsed(package.needs):
         skip(why)
+    # That would take the simulated driver's place too.
+    check_preloading(package.prober, inspection.in_image)
     answer = package.ask_framework("rehearse")
     registered_gpus = answer.value
     if len(registered_gpus) != 1:

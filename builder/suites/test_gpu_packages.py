@@ -161,19 +161,15 @@ def _end_at_the_gravest(inspection: Inspection, subject: Subject, failed: Sequen
             raise Failure(fault.cause, said(fault))
     for optional, fault in faults:
         if fault.cause and not fault.is_absence:
-            raise _warning(inspection, fault.cause, f"{said(fault)} Most of it works without that part.")
+            raise inspection.options.warning(fault.cause, f"{said(fault)} Most of it works without that part.")
         if not optional:
             skip(f"unknown: {said(fault)}")
-
-
-def _warning(inspection: Inspection, cause: str, message: str) -> BaseException:
-    return Failure(cause, message) if inspection.options.requires("all") else OptionalMissing(cause, message)
 
 
 def _end_as_cpu_only(inspection: Inspection, message: str) -> NoReturn:
     """Fail if nothing else uses the GPU. Otherwise the CPU may be what is meant for this one."""
     if inspection.has_gpu_build:
-        raise _warning(inspection, "cpu-only-build", message)
+        raise inspection.options.warning("cpu-only-build", message)
     raise Failure("cpu-only-build", message)
 
 

@@ -10,6 +10,7 @@ from builder.diagnose.libraries import missing_cause
 from builder.suites.inspection import Inspection
 from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
+from builder.suites.preloading import check_preloading
 from builder.suites.verdicts import Failure, OptionalMissing
 
 # A line of `ldconfig -p`, such as "libz.so.1 (libc6,x86-64) => /lib/libz.so.1". Its groups are the name and the path.
@@ -51,9 +52,11 @@ def test_library_path_holds_the_driver_mounts_and_no_other_driver(
     for folder in folders:
         # An image gets its driver from the host, which this container was not given.
         has_own_driver = inspection.in_image and host.run("test -s %s", f"{folder}/{DRIVER}").succeeded
-        if has_own_driver or is_named_for_another_driver(folder):
+        has_stand_in = is_named_for_another_driver(folder) and host.run("ls -L %s/libcuda.so*", folder).succeeded
+        if has_own_driver or has_stand_in:
             message = f"LD_LIBRARY_PATH has {folder}, whose libcuda would hide the host's driver. Take it off."
             raise Failure(cause_of_hiding(folder), message)
+    check_preloading(inspection.prober, inspection.in_image)
     if inspection.pins.ours:
         for mount in DRIVER_MOUNTS:
             if mount not in folders:

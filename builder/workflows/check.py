@@ -16,7 +16,9 @@ def check(request: TargetRequest, options: CheckOptions, say: Say) -> tuple[str,
     with open_target(request) as (name, target):
         say(f"Checking {name}")
         report = run_suites(target, options)
-    records.remember(report)
+    # With other variables than its own, an image may pass or fail where it otherwise would not.
+    if not request.variables:
+        records.remember(report)
     return name, report
 
 

@@ -14,7 +14,7 @@ from builder.render.context import BuildContext
 from builder.render.extensions import SOURCES_IN_CONTEXT
 
 # Raise this whenever a verdict can change. A digest of the source would make every refactoring cost a sweep.
-SUITES_REVISION = 5
+SUITES_REVISION = 6
 
 # The paths in builder's repository whose change can give any image another recipe or another verdict.
 SHARED_SOURCES = (

@@ -1,8 +1,8 @@
 """Finds what the user names for `test`, `doctor` and `sbom`: a built spec, any local image, or a local Python."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from builder.catalog.choices import Flavor, Variant, flavors_for
 from builder.catalog.images import find_one
@@ -21,6 +21,7 @@ class TargetRequest:
     repository: str
     flavor: Flavor | None = None
     variant: Variant = "runtime"
+    variables: Mapping[str, str] = field(default_factory=dict)
 
 
 @contextmanager
@@ -32,9 +33,9 @@ def open_target(request: TargetRequest) -> Iterator[tuple[str, CheckTarget]]:
             find_one(request.name)
         with connect() as engine:
             reference, image = _find_image(engine, request.name, request)
-            yield reference, InImage(engine, image, request.python)
+            yield reference, InImage(engine, image, request.python, request.variables)
     elif request.python:
-        local = OnThisMachine(request.python)
+        local = OnThisMachine(request.python, request.variables)
         yield local.python, local
     else:
         raise BadInput("nothing to check", "Name an image, or a local environment with --python PATH.")

@@ -5,6 +5,7 @@ import pynvml
 from builder.diagnose.causes import Finding, Severity
 from builder.diagnose.links.link import Link
 from builder.diagnose.links.machine import Machine
+from builder.diagnose.variables import names_no_gpu
 from builder.gpus.drivers import lowest_driver
 from builder.gpus.nvml import NO_DRIVER, DriverInfo
 from builder.support.versions import release
@@ -108,6 +109,4 @@ def visibility(machine: Machine) -> Link:
 def _hides_every_gpu(visible_devices: str, nvml: DriverInfo) -> bool:
     if nvml.gpus:
         return not nvml.visible(visible_devices)
-    # With no GPU to compare it with, only a value that could name none is blamed, such as "" or "-1".
-    first_character = visible_devices.strip()[:1]
-    return not first_character.isalnum()
+    return names_no_gpu(visible_devices)

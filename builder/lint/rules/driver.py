@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from builder.diagnose.hiding import COMPAT, DRIVER, cause_of_hiding, is_named_for_another_driver
+from builder.diagnose.variables import findings_for_the_program, findings_for_the_toolkit
 from builder.lint.bases.nvidia_cuda import CUDA_HOME, STUBS
 from builder.lint.contents import Contents, Reach
 from builder.lint.finding import Edit, LineFinding, error
@@ -25,6 +26,7 @@ def plain_folder(path: str) -> str:
 
 def driver_findings(contents: Contents) -> Iterator[LineFinding]:
     yield from _of_library_path(contents)
+    yield from _of_variables(contents)
     packages = sorted(contents.driver.packages.items(), key=lambda pair: bool(re.fullmatch(NOT_ASKED_FOR, pair[0])))
     for name, at in packages[:1]:
         said = (
@@ -65,6 +67,16 @@ def _of_library_path(contents: Contents) -> Iterator[LineFinding]:
         # Most programs ask for libcuda.so.1, and the stubs' folder has that name only if someone links it.
         hides_it = (is_linked or folder == COMPAT) and not is_after_the_hosts
         yield finding if hides_it else finding.as_warning()
+
+
+def _of_variables(contents: Contents) -> Iterator[LineFinding]:
+    if not contents.is_for_gpus:
+        return
+    known = {name: value for name, (value, _) in contents.variables.items() if "$" not in value}
+    packages = [package.name.removesuffix("-gpu") for package in contents.packages]
+    for name, finding in [*findings_for_the_toolkit(known), *findings_for_the_program(known, packages)]:
+        line = contents.variables[name][1].line
+        yield LineFinding(finding.cause, finding.severity, finding.said, finding.remedy, line=line)
 
 
 def _first_to_add(folder: str, contents: Contents) -> int | None:

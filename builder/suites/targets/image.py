@@ -1,8 +1,9 @@
 """Runs the probes in a throwaway container of an image."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from builder.engine import jit_cache
@@ -11,7 +12,9 @@ from builder.engine.connection import Engine
 from builder.engine.container import CannotStart, Container
 from builder.gpus.nvml import why_no_gpu
 from builder.gpus.selection import Selection
+from builder.suites.targets.start import ENTRYPOINT_SECONDS, start_of
 from builder.suites.targets.target import CheckTarget, NoGpu, ProbeSite, probe_files
+from builder.support.process import Output
 
 # A volume, which is writable whatever the image's user and file system.
 FOLDER = "/builder-checks"
@@ -21,15 +24,19 @@ ENGINE_HAS_NO_GPU = (
     r"|libnvidia-ml\.so[.\d]*: cannot open shared object|no adapters were found"
 )
 SLOWNESS_OF_EMULATION = 5
+ROOT = "0"
 
 
 class InImage(CheckTarget):
     image: LocalImage
 
-    def __init__(self, engine: Engine, image: LocalImage, python: str | None = None) -> None:
+    def __init__(
+        self, engine: Engine, image: LocalImage, python: str | None = None, variables: Mapping[str, str] | None = None
+    ) -> None:
         self.engine = engine
         self.image = image
         self.python = python
+        self.variables = variables or {}
         self.capabilities = engine.capabilities
         if self.capabilities.is_emulating:
             self.slowness = SLOWNESS_OF_EMULATION
@@ -37,18 +44,34 @@ class InImage(CheckTarget):
     @contextmanager
     def open(self) -> Iterator[ProbeSite]:
         # An engine whose default runtime is NVIDIA's would else mount its driver, and hide the image's own.
-        with self._start(environment={"NVIDIA_VISIBLE_DEVICES": "void"}) as container:
-            _copy_probes(container)
-            yield ProbeSite(container, FOLDER)
+        with self._start(environment={**self.variables, "NVIDIA_VISIBLE_DEVICES": "void"}) as container:
+            yield self._enter(container)
 
     @contextmanager
     def open_with_gpus(self, selection: Selection, keeps_jit: bool = True) -> Iterator[ProbeSite]:
         self._try_gpus(selection)
         binds = [self.engine.jit_volume()] if keeps_jit else []
-        with self._start(gpus=selection, binds=binds) as container:
-            environment = _make_jit_cache(container) if keeps_jit else {}
-            _copy_probes(container)
-            yield ProbeSite(container, FOLDER, environment)
+        with self._start(gpus=selection, binds=binds, environment=self.variables) as container:
+            site = self._enter(container)
+            yield replace(site, environment=_make_jit_cache(container, site)) if keeps_jit else site
+
+    def _enter(self, container: Container) -> ProbeSite:
+        """Run the entrypoint, and return a site whose commands start as the image's own would."""
+        container.put(FOLDER, probe_files() | {"tmp/": ""})
+        site = ProbeSite(container, FOLDER)
+        command = ["/bin/sh", site.script("run-entrypoint"), str(ENTRYPOINT_SECONDS * self.slowness)]
+        start = start_of(self.image, lambda words: container.run([*command, *words]))
+        if not start:
+            raise CannotStart("a shell script does not run in it")
+        first, process = start.first, start.process
+        user = "" if process.user == first.user else process.user
+        # sudo and `su -` drop LD_LIBRARY_PATH, among others.
+        dropped = tuple(name for name in first.variables if name not in process.variables)
+        runner = _AsStarted(container, user, process.variables, dropped)
+        root = None
+        if process.uid != ROOT:
+            root = replace(runner, user=ROOT, variables={**process.variables, "HOME": "/root"})
+        return replace(site, runner=runner, start=start, root=root)
 
     def _try_gpus(self, selection: Selection) -> None:
         """Raise NoGpu unless the engine starts a trial container with these GPUs.
@@ -72,12 +95,25 @@ class InImage(CheckTarget):
         return self.engine.start(self.image.id, scratch=FOLDER, platform=platform, **options)
 
 
-def _copy_probes(container: Container) -> None:
-    container.put(FOLDER, probe_files() | {"tmp/": ""})
+@dataclass(frozen=True)
+class _AsStarted:
+    """Runs commands in a container as its entrypoint would."""
+
+    container: Container
+    user: str
+    variables: Mapping[str, str]
+    dropped: tuple[str, ...]
+    """The image's variables that the entrypoint does not hand on."""
+
+    def run(self, command: Sequence[str], environment: Mapping[str, str] | None = None) -> Output:
+        variables = {**self.variables, **(environment or {})}
+        if unset := [word for name in self.dropped if name not in variables for word in ("-u", name)]:
+            command = ["env", *unset, *command]
+        return self.container.run(command, variables, self.user)
 
 
-def _make_jit_cache(container: Container) -> dict[str, str]:
+def _make_jit_cache(container: Container, site: ProbeSite) -> dict[str, str]:
     """Make a folder for the container's user in the cache's volume, and return the variables that name it."""
-    user = container.run(["id", "-u"]).stdout.decode().strip()
+    user = site.runner.run(["id", "-u"]).stdout.decode().strip()
     container.put(jit_cache.FOLDER, {f"{user}/": ""})
     return jit_cache.environment(f"{jit_cache.FOLDER}/{user}")

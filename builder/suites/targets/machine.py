@@ -22,17 +22,18 @@ from builder.support.process import Output, tethered
 class OnThisMachine(CheckTarget):
     python: str
 
-    def __init__(self, python: str) -> None:
+    def __init__(self, python: str, variables: Mapping[str, str] | None = None) -> None:
         if platform.system() != "Linux" or platform.machine() != "x86_64":
             raise Unavailable("builder checks a local environment on Linux for x86-64 only", "On Windows, use WSL.")
         self.python = _find_interpreter(python)
+        self.variables = variables or {}
 
     @contextmanager
     def open(self) -> Iterator[ProbeSite]:
         with tempfile.TemporaryDirectory(prefix="builder-checks-", ignore_cleanup_errors=True) as folder:
             write_tree(probe_files(), Path(folder))
             Path(folder, "tmp").mkdir()
-            with closing(_LocalRunner()) as runner:
+            with closing(_LocalRunner(self.variables)) as runner:
                 yield ProbeSite(runner, folder, {"PYTHONDONTWRITEBYTECODE": "1"})
 
     @contextmanager
@@ -47,13 +48,14 @@ class OnThisMachine(CheckTarget):
 class _LocalRunner:
     """Runs commands for several threads. Closing it ends those that are still running."""
 
-    def __init__(self) -> None:
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        self._variables = variables
         self._lock = threading.Lock()
         self._started: list[subprocess.Popen[bytes]] = []
         self._is_closed = False
 
     def run(self, command: Sequence[str], environment: Mapping[str, str] | None = None) -> Output:
-        variables = {**os.environ, **(environment or {})}
+        variables = {**os.environ, **self._variables, **(environment or {})}
         with tethered(command, variables, stdin=subprocess.DEVNULL) as process:
             self._register(process)
             stdout, stderr = process.communicate()

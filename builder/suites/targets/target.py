@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +11,7 @@ import pynvml
 
 from builder.engine.client import LocalImage
 from builder.gpus.selection import Selection
+from builder.suites.targets.start import Start
 from builder.support.locations import PROBES
 from builder.support.process import Output
 
@@ -33,6 +34,15 @@ class ProbeSite:
     """It holds the probes, and a `tmp` that any user can write to."""
     environment: Mapping[str, str] = field(default_factory=dict)
     """What to set on top of the image's or this machine's."""
+    start: Start | None = None
+    """How the image starts. The runner's commands get the same user and variables."""
+    root: Runner | None = None
+    """Runs commands as root, where the image's user is another."""
+
+    @property
+    def as_root(self) -> "ProbeSite | None":
+        """The same site for root, or None if that is its user already or cannot be had."""
+        return replace(self, runner=self.root, root=None) if self.root else None
 
     @property
     def scratch(self) -> str:
@@ -49,6 +59,8 @@ class CheckTarget(ABC):
     image: LocalImage | None = None
     python: str | None = None
     """The one that the user named."""
+    variables: Mapping[str, str]
+    """Those that the user gave for this run."""
     slowness = 1
     """The factor by which time limits are stretched."""
 
