@@ -21,8 +21,9 @@ LOCAL_PATH = r"^[\w .,+@=/-]+$"
 SECRET_IN_QUERY = r"[?&](\w*token|\w*key|password)="
 # It begins with a slash, a backslash, a tilde or a Windows drive.
 ABSOLUTE_PATH = r"[/\\~]|\w:"
-# Line feeds, tabs, no-break spaces, and the joiners of emoji and of some scripts. Python counts none as printable.
-ALLOWED_INVISIBLES = r"[\n\t\xa0\u2007\u202f\u200c\u200d]"
+# All but the line feed and the tab, with what ends a line for some programs or makes text show in another order.
+# `isprintable` would also refuse the joiners of emoji, wide spaces, and any letter that is newer than this Python.
+CONTROL_CHARACTER = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH")
 """The variables whose folders go before the image's own."""
 EMPTY_ENTRY_FIX = "Give only folders, with one colon between them, or remove the variable. The image's own follow them."
@@ -35,7 +36,7 @@ def has_empty_entry(search_path: str) -> bool:
 
 def _check_no_login(text: str) -> str:
     if re.search(f"{LOGIN}|{SECRET_IN_QUERY}", text, re.IGNORECASE):
-        raise ValueError("an address holds a login, which would reach the image's history; put it in ~/.netrc")
+        raise ValueError("an address holds a credential, which would reach the image's history; put it in ~/.netrc")
     return text
 
 
@@ -60,7 +61,7 @@ def _check_no_gpu_package(text: str) -> str:
 
 
 def _check_printable(text: str) -> str:
-    if not re.sub(ALLOWED_INVISIBLES, "", text).isprintable():
+    if re.search(CONTROL_CHARACTER, text):
         raise ValueError(f"{text[:60]!r} holds a control character")
     return text
 

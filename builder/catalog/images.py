@@ -23,12 +23,14 @@ from builder.catalog.names import (
 )
 from builder.catalog.spec import BaseSpec, Spec
 from builder.needs.frameworks import FRAMEWORKS
-from builder.project.dependencies import Dependencies, parse_requirement
+from builder.project.dependencies import Dependencies, parse_requirement, refuse_credentials
 from builder.project.local_package import LocalPackage
 from builder.project.requirements import add_line, read_requirements
 from builder.support.document import Document
 from builder.support.errors import BadInput
 from builder.support.versions import series
+
+FREE_TEXT = {"env", "labels", "run"}
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,13 @@ class ImageDefinition:
             if not re.fullmatch(INDEX, index):
                 raise BadInput(f"{index[:80]!r} is not an http or https address", "Correct it.", where=asked.files[0])
         return asked
+
+    def refuse_credentials(self) -> None:
+        """Raise if an address anywhere in the spec holds one. It is no rule of the model, as older locks must load."""
+        for key, text in self.document.texts():
+            # In a command or a variable, an address may be of anything.
+            is_of_a_package = not FREE_TEXT.intersection(key)
+            refuse_credentials(text, self.document.place(key), is_cautious=is_of_a_package)
 
     def _local_packages(self) -> list[LocalPackage]:
         if not self.spec.local:

@@ -1,8 +1,10 @@
 """Finds specs by catalog name, glob or path, without reading them."""
 
 import difflib
+import hashlib
 import os
 import re
+import unicodedata
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from builder.support.locations import IMAGES, IS_INSTALLED
 SPEC_FILE = "image.yaml"
 LONGEST_NAME = 100
 UNFIT_FOR_A_TAG = r"[^a-z0-9_.]+"
+NOT_LATIN = r"[^\x00-\u024f]"
+DIGITS_OF_DIGEST = 8
 
 
 def has_own_folder(spec: Path) -> bool:
@@ -23,8 +27,14 @@ def has_own_folder(spec: Path) -> bool:
 def name_of(spec: Path) -> str:
     """Return the folder's name for an image.yaml, and else the file's, made fit for a tag."""
     name = os.path.basename(os.path.abspath(spec.parent)) if has_own_folder(spec) else spec.stem
-    name = re.sub(UNFIT_FOR_A_TAG, "-", name.lower()).strip(".-")
-    return name[:LONGEST_NAME] or "image"
+    fit = re.sub(UNFIT_FOR_A_TAG, "-", name.lower()).strip(".-")
+    # macOS stores an accent apart from its letter.
+    whole = unicodedata.normalize("NFC", name)
+    if fit and len(fit) <= LONGEST_NAME and not re.search(NOT_LATIN, whole):
+        return fit
+    # What tells two such names apart is what a tag cannot hold.
+    digest = hashlib.sha256(os.fsencode(whole)).hexdigest()[:DIGITS_OF_DIGEST]
+    return f"{fit[: LONGEST_NAME - DIGITS_OF_DIGEST - 1] or 'image'}-{digest}"
 
 
 def lock_path(spec: Path) -> Path:

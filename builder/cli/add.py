@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from builder.cli import options
-from builder.cli.output import print_json, say
+from builder.cli.output import echo, print_json, say
 from builder.host.network import NetworkSettings
 from builder.lock.requirement import Wanted
 from builder.workflows.add import add
@@ -33,6 +33,6 @@ def command(requirements: tuple[str, ...], name: str | None, as_json: bool, **ch
     contents = [added.lock.title, f"Python {shown['python']}", f"CUDA {shown['cuda']}", f"cuDNN {shown['cudnn']}"]
     if shown["tensorrt"]:
         contents.append(f"TensorRT {shown['tensorrt']}")
-    click.echo(f"{outcome} {added.image.name} in {added.image.path.parent}")
-    click.echo(f"  {', '.join(contents)}")
-    click.echo(f"Build it: builder build {added.image.name}")
+    echo(f"{outcome} {added.image.name} in {added.image.path.parent}")
+    echo(f"  {', '.join(contents)}")
+    echo(f"Build it: builder build {added.image.name}")

@@ -4,7 +4,7 @@ import click
 
 from builder.catalog.choices import Variant
 from builder.cli import options
-from builder.cli.output import gigabytes, print_json, say
+from builder.cli.output import echo, gigabytes, print_json, say
 from builder.cli.report_table import print_report
 from builder.host.state import short_id
 from builder.support.errors import StepFailed
@@ -44,7 +44,7 @@ def _print(built: Built) -> None:
         print_report(built.report)
     if built.tag:
         line = f"Built {built.tag}, {gigabytes(built.image.size)}"
-        click.echo(line if built.report else f"{line}, unchecked")
+        echo(line if built.report else f"{line}, unchecked")
 
 
 def _as_json(built: Built, variant: Variant) -> dict[str, Any]:

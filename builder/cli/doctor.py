@@ -6,7 +6,7 @@ import click
 
 from builder.cli import installed_version, options
 from builder.cli.findings import exit_status, print_findings
-from builder.cli.output import print_json, print_table, say
+from builder.cli.output import echo, print_json, print_table, say
 from builder.support.secrets import without_secrets
 from builder.workflows.doctor.chain import Diagnosis, diagnose
 
@@ -31,7 +31,7 @@ def command(python: str | None, image: str | None, repository: str, as_json: boo
 def _print(diagnosis: Diagnosis) -> None:
     print_table([[link.name, click.style(link.status, COLOURS[link.status]), link.detail] for link in diagnosis.links])
     if diagnosis.findings:
-        click.echo()
+        echo()
         print_findings(diagnosis.findings)
 
     on_the_cpu = "All can be built, checked and run on the CPU."
@@ -41,7 +41,7 @@ def _print(diagnosis: Diagnosis) -> None:
         images = f"none runs natively; `builder list --gpu NAME` says why. {on_the_cpu}"
     else:
         images = f"none, until a GPU answers. {on_the_cpu}"
-    click.echo("\nImages that fit this machine:")
+    echo("\nImages that fit this machine:")
     print_table([[images]], indent="  ")
 
 

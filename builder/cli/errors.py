@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from builder.cli.output import Invocation, say
+from builder.cli.output import Invocation, echo_json, say
 from builder.support.errors import BadInput, BuilderError, Unavailable
 from builder.support.secrets import without_secrets
 
@@ -28,7 +28,7 @@ def report_error(error: BuilderError | OSError | click.ClickException | click.Ab
         print_error(known)
         status = known.exit_status
     if invocation.wants_json and not invocation.has_printed_json:
-        click.echo(json.dumps({"error": error_as_json(known)}, indent=2))
+        echo_json(json.dumps({"error": error_as_json(known)}, indent=2))
     return status
 
 

@@ -4,7 +4,7 @@ import click
 
 from builder.cli import options
 from builder.cli.findings import exit_status, print_findings
-from builder.cli.output import print_json, say
+from builder.cli.output import echo, print_json, say
 from builder.diagnose.explain import explain
 
 
@@ -21,5 +21,5 @@ def command(log: BinaryIO, as_json: bool) -> int:
     elif findings:
         print_findings(findings)
     else:
-        click.echo("builder recognises nothing in this log. `builder doctor` looks at the machine itself.")
+        echo("builder recognises nothing in this log. `builder doctor` looks at the machine itself.")
     return exit_status(findings)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from builder.cli.output import print_table
+from builder.cli.output import echo, print_table
 from builder.diagnose.causes import Finding, causes
 from builder.support.errors import StepFailed
 
@@ -15,8 +15,8 @@ def print_findings(findings: Sequence[Finding]) -> None:
     for number, finding in enumerate(findings):
         severity = click.style(finding.severity, COLOURS[finding.severity], bold=True)
         if number > 0:
-            click.echo()
-        click.echo(f"{severity}: {finding.cause}")
+            echo()
+        echo(f"{severity}: {finding.cause}")
         avoid = causes()[finding.cause].avoid
         rows = {"what": finding.message, "seen": "\n".join(finding.evidence), "fix": finding.fix, "avoid": avoid}
         print_table([[name, text] for name, text in rows.items() if text], indent="  ")

@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 
 from builder.catalog.names import SPEC_FILE
 from builder.cli import options
-from builder.cli.output import print_json, print_table, say
+from builder.cli.output import echo, print_json, print_table, say
 from builder.needs.frameworks import FRAMEWORKS
 from builder.project.dependencies import OptionalParts
 from builder.support.words import some_of
@@ -69,7 +69,7 @@ def _print_as_text(result: InitResult) -> None:
     spec = result.spec_path
     name = shlex.quote(str(spec.parent if spec.name == SPEC_FILE else spec))
     step = f"builder run {name} -- python train.py" if result.is_locked else f"builder lock {name}"
-    click.echo(f"Wrote {_listed(result.written)}. Next: {step}")
+    echo(f"Wrote {_listed(result.written)}. Next: {step}")
 
 
 def _notes(result: InitResult) -> list[str]:

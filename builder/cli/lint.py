@@ -7,9 +7,10 @@ import click
 
 from builder.cli import hardware, options
 from builder.cli.findings import COLOURS, exit_status
-from builder.cli.output import print_json, print_table, say
+from builder.cli.output import echo, print_json, print_table, say
 from builder.gpus.named import named_machines
 from builder.lint.finding import LineFinding
+from builder.support.runner_commands import defused
 from builder.support.secrets import keep_secret_variables
 from builder.support.words import plural
 from builder.workflows.lint import Linted, LintOptions, lint
@@ -97,28 +98,28 @@ def _print_patch(results: list[Linted]) -> None:
 def _print_for_people(results: list[Linted], findings: list[LineFinding]) -> None:
     for finding in findings:
         severity = click.style(finding.severity, COLOURS[finding.severity], bold=True)
-        click.echo(f"{finding.file}:{finding.line}: {severity}: {finding.cause}")
+        echo(f"{finding.file}:{finding.line}: {severity}: {finding.cause}")
         rows = [*([f"{finding.line} |", line] for line in finding.evidence), ["what", finding.message]]
         if finding.severity != "info" or finding.remedy:
             rows.append(["fix", finding.fix])
         print_table(rows, indent="  ")
-        click.echo()
+        echo()
     for result in results:
         for verdict in result.judgement.verdicts:
             if not verdict.findings:
-                click.echo(f"{result.file}: by its packages, it runs on {verdict.machine}. {verdict.fit.with_caveats}.")
+                echo(f"{result.file}: by its packages, it runs on {verdict.machine}. {verdict.fit.with_caveats}.")
     counts = Counter(finding.severity for finding in findings)
     parts = [plural(counts["error"], "error"), plural(counts["warning"], "warning"), f"{counts['info']} unknown"]
     if silenced := sum(result.judgement.silenced for result in results):
         parts.append(f"{silenced} silenced")
-    click.echo(f"{', '.join(parts)} in {plural(len(results), 'Dockerfile')}")
+    echo(f"{', '.join(parts)} in {plural(len(results), 'Dockerfile')}")
     if counts["info"]:
-        click.echo("`builder test IMAGE` tells what is unknown here, once the image is built.")
+        echo("`builder test IMAGE` tells what is unknown here, once the image is built.")
 
 
 def _annotation(finding: LineFinding) -> str:
     """Return one of GitHub's workflow commands, with its signs escaped as actions/toolkit does."""
     in_text = {"%": "%25", "\r": "%0D", "\n": "%0A"}
-    file = finding.file.translate(str.maketrans(in_text | {":": "%3A", ",": "%2C"}))
-    text = f"{finding.message}\n{finding.fix}".translate(str.maketrans(in_text))
+    file = defused(finding.file).translate(str.maketrans(in_text | {":": "%3A", ",": "%2C"}))
+    text = defused(f"{finding.message}\n{finding.fix}").translate(str.maketrans(in_text))
     return f"::{ANNOTATIONS[finding.severity]} file={file},line={finding.line},title={finding.cause}::{text}"

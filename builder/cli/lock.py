@@ -7,7 +7,7 @@ import click
 
 from builder.catalog.choices import Flavor, flavors_for
 from builder.cli import options
-from builder.cli.output import print_json, print_list, say
+from builder.cli.output import echo, print_json, print_list, say
 from builder.lock.verify.outcome import Outcome
 from builder.support.errors import StepFailed, Unavailable
 from builder.workflows.relock import Relocked, relock, verify_stored
@@ -38,7 +38,7 @@ def command(names: tuple[str, ...], verify: bool, flavor: Flavor | None, as_json
 
 def _print_changes(relocked: Relocked) -> None:
     if not relocked.changed:
-        click.echo(f"{relocked.name}: unchanged")
+        echo(f"{relocked.name}: unchanged")
         return
     changes: list[str] = []
     if relocked.before:

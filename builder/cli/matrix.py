@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from builder.cli import options
-from builder.cli.output import say
+from builder.cli.output import echo_json, say
 from builder.workflows.matrix import build_jobs, published_jobs
 
 
@@ -20,4 +20,4 @@ def command(names: tuple[str, ...], since: str | None, published: Path | None, l
     """Print a GitHub Actions matrix, with a job for each CUDA stack."""
     jobs = published_jobs(published) if published else build_jobs(names, since, locked, say)
     # On one line, as $GITHUB_OUTPUT takes it.
-    click.echo(json.dumps({"include": jobs}))
+    echo_json(json.dumps({"include": jobs}))

@@ -4,7 +4,7 @@ import click
 
 from builder.cli import options, package_needs
 from builder.cli.needs_table import needs_rows
-from builder.cli.output import print_json, print_table
+from builder.cli.output import echo, print_json, print_table
 from builder.gpus.drivers import lowest_driver
 from builder.lock.inquiry import ReleaseNeeds, ask
 from builder.lock.package_inquiry import PackageNeeds
@@ -19,7 +19,7 @@ def command(requirement: str, as_json: bool) -> None:
     if as_json:
         print_json(package_needs.as_json(answer) if isinstance(answer, PackageNeeds) else _as_json(answer))
     elif isinstance(answer, PackageNeeds):
-        click.secho(str(answer.package), bold=True)
+        echo(click.style(str(answer.package), bold=True))
         print_table(package_needs.as_rows(answer), indent="  ")
     else:
         _print(answer)
@@ -30,14 +30,14 @@ def _print(answer: ReleaseNeeds) -> None:
     title = f"{release.distribution} {release.version}"
     if not release.needs:
         advice = f"The GPU build is {answer.gpu_build}." if answer.gpu_build else "The index has no GPU build."
-        click.echo(f"{title} is built for the CPU only. {advice}")
+        echo(f"{title} is built for the CPU only. {advice}")
         return
     driver = lowest_driver(release.needs.cuda)
     rows = needs_rows(answer.key, release.needs)
     rows.append(["driver", f"{driver} or later" if driver else "not known"])
     rows.append(["Python", ", ".join(release.pythons)])
     rows.append(["install", answer.gpu_build or ""])
-    click.secho(title, bold=True)
+    echo(click.style(title, bold=True))
     print_table(rows, indent="  ")
 
 

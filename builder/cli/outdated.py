@@ -4,7 +4,7 @@ import click
 
 from builder.catalog.choices import Flavor, flavors_for
 from builder.cli import options
-from builder.cli.output import print_json, say
+from builder.cli.output import echo, print_json, say
 from builder.support.errors import Unavailable
 from builder.workflows.outdated import find_news, update_markdown
 
@@ -30,7 +30,7 @@ def command(
         print_json({"releases": news.releases, "missing": missing})
     else:
         for line in news.lines:
-            click.echo(line)
+            echo(line)
     if markdown:
         update_markdown(markdown, news)
 

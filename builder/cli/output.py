@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 import click
 
+from builder.support.runner_commands import defused, defused_json
+
 COLUMN_GAP = 2
 NARROWEST_COLUMN = 30
 
@@ -27,17 +29,26 @@ class Invocation:
         return cls(wants_json="--json" in own)
 
 
+def echo(text: str = "", err: bool = False) -> None:
+    """Print text for people. Any of it may come from an image, a log or a file."""
+    click.echo(defused(text), err=err)
+
+
 def say(text: str) -> None:
-    click.echo(text, err=True)
+    echo(text, err=True)
+
+
+def echo_json(text: str) -> None:
+    click.echo(defused_json(text))
 
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2))
+    echo_json(json.dumps(value, indent=2))
     click.get_current_context().ensure_object(Invocation).has_printed_json = True
 
 
 def print_list(heading: str, items: Sequence[object], err: bool = False) -> None:
-    click.echo("\n  ".join([heading, *map(str, items)]), err=err)
+    echo("\n  ".join([heading, *map(str, items)]), err=err)
 
 
 def gigabytes(size: int) -> str:
@@ -59,7 +70,7 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
         for line in last.splitlines():
             lines += textwrap.wrap(line, room, break_on_hyphens=False)
         line_break = "\n" + " " * margin
-        click.echo((indent + "".join(padded) + line_break.join(lines)).rstrip())
+        echo((indent + "".join(padded) + line_break.join(lines)).rstrip())
 
 
 def _width(cell: str) -> int:

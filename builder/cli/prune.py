@@ -6,7 +6,7 @@ from dataclasses import asdict
 import click
 
 from builder.cli import options
-from builder.cli.output import gigabytes, print_json, print_table, say
+from builder.cli.output import echo, gigabytes, print_json, print_table, say
 from builder.workflows.prune import Leftover, prune
 
 # Too many to name.
@@ -38,7 +38,7 @@ def command(keep_tagged: bool, dry_run: bool, yes: bool, repository: str, as_jso
     if rows:
         print_table(rows)
     if not dry_run:
-        click.echo(f"Freed {gigabytes(pruned.freed)} on the engine" if rows else "builder has left nothing to remove")
+        echo(f"Freed {gigabytes(pruned.freed)} on the engine" if rows else "builder has left nothing to remove")
 
 
 def _rows(leftovers: Sequence[Leftover]) -> list[list[str]]:

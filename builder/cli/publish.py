@@ -5,7 +5,7 @@ import click
 
 from builder.catalog.choices import Backend, Flavor
 from builder.cli import options
-from builder.cli.output import print_json, print_list, say
+from builder.cli.output import echo, print_json, print_list, say
 from builder.host.repository import require_registry
 from builder.support.errors import StepFailed
 from builder.workflows.publish import PublishOptions, Withheld, publish
@@ -47,7 +47,7 @@ def command(
             print_list(f"{outcome.name} is not published", outcome.reasons, err=True)
             status = StepFailed.exit_status
         else:
-            click.echo(f"Pushed {outcome.tags[-1]}", err=as_json)
+            echo(f"Pushed {outcome.tags[-1]}", err=as_json)
             published.append(outcome)
     if as_json:
         print_json([asdict(each) for each in published])

@@ -2,7 +2,7 @@ import click
 
 from builder.catalog.choices import Flavor, Variant, flavors_for
 from builder.cli import options
-from builder.cli.output import gigabytes, print_json, say
+from builder.cli.output import echo, gigabytes, print_json, say
 from builder.host.repository import require_registry
 from builder.workflows.pull import PullOptions, pull
 
@@ -33,4 +33,4 @@ def command(
         print_json([{"name": each.name, "flavor": each.flavor, "tag": each.tag, "id": each.image.id} for each in pulls])
         return
     for pulled in pulls:
-        click.echo(f"Pulled {pulled.tag}, {gigabytes(pulled.image.size)}")
+        echo(f"Pulled {pulled.tag}, {gigabytes(pulled.image.size)}")

@@ -4,7 +4,7 @@ import click
 
 from builder.catalog.choices import Flavor, Variant
 from builder.cli import options
-from builder.cli.output import say
+from builder.cli.output import echo, say
 from builder.workflows.render import check_stored, render, render_into
 
 
@@ -23,10 +23,10 @@ def command(name: str | None, flavor: Flavor, variant: Variant, check: bool, out
     """Print an image's Dockerfile."""
     if check:
         count = check_stored([name] if name else [])
-        click.echo(f"{count} Dockerfiles are up to date")
+        echo(f"{count} Dockerfiles are up to date")
     elif not name:
         raise click.UsageError("Give a NAME, or --check.")
     elif output:
-        click.echo(render_into(output, name, flavor, variant, locked, say))
+        echo(str(render_into(output, name, flavor, variant, locked, say)))
     else:
         click.echo(render(name, flavor, variant, locked, say), nl=False)

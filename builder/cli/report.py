@@ -3,7 +3,7 @@ import click
 from builder.catalog.report import Status, Strength
 from builder.catalog.stored_report import StoredReport
 from builder.cli import options
-from builder.cli.output import gigabytes, print_json, say
+from builder.cli.output import echo, gigabytes, print_json, say
 from builder.support.errors import StepFailed
 from builder.support.versions import series
 from builder.workflows.report import ImageReports, JudgedReport, stored_reports
@@ -28,7 +28,7 @@ def command(names: tuple[str, ...], check: bool, locked: bool, as_json: bool) ->
         print_json([each.report.model_dump(mode="json") for each in judged if each.is_current])
     else:
         for row in [HEADINGS, ["---"] * len(HEADINGS), *map(_row, images)]:
-            click.echo(f"| {' | '.join(row)} |")
+            echo(f"| {' | '.join(row)} |")
 
     gaps = [gap for image in images for gap in image.gaps]
     if check and gaps:

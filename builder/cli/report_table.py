@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 import click
 
 from builder.catalog.report import UNSEEN, Check, Report, Strength
-from builder.cli.output import print_table
+from builder.cli.output import echo, print_table
 
 CHECKS_OF_PACKAGES = ("binaries", "late", "cuda", "compilers")
 COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow", "warning": "yellow"}
@@ -23,7 +23,7 @@ def print_report(report: Report) -> None:
         rows.append([proof, check.id, click.style(result, COLOURS[check.result]), check.detail])
         last_proof = check.proof
     print_table(rows)
-    click.echo(report.tally)
+    echo(report.tally)
 
 
 class _Group(NamedTuple):

@@ -4,6 +4,7 @@ import click
 
 from builder.catalog.choices import Flavor, Variant
 from builder.cli import options
+from builder.cli.output import echo_json
 from builder.support.files import write_text
 from builder.workflows.sbom import sbom_of
 from builder.workflows.targets import TargetRequest
@@ -22,4 +23,4 @@ def command(target: str, flavor: Flavor | None, variant: Variant, output: Path |
     if output:
         write_text(output, text + "\n")
     else:
-        click.echo(text)
+        echo_json(text)

@@ -7,7 +7,7 @@ from builder.catalog.lock import Lock
 from builder.catalog.stack import DEBIAN_IMAGE, CondaPackage, Wheel
 from builder.cli import hardware, options
 from builder.cli.needs_table import needs_rows
-from builder.cli.output import print_json, print_table, say
+from builder.cli.output import echo, print_json, print_table, say
 from builder.gpus.cards import Capability, written
 from builder.gpus.fit import Fit
 from builder.gpus.support import generations
@@ -36,7 +36,7 @@ def command(name: str, gpu: Capability | None, driver: str | None, locked: bool,
 
 
 def _section(heading: str, rows: list[list[str]]) -> None:
-    click.secho(heading, bold=True)
+    echo(click.style(heading, bold=True))
     print_table(rows, indent="  ")
 
 

@@ -2,7 +2,7 @@ import click
 
 from builder.catalog.choices import Backend, Flavor
 from builder.cli import options
-from builder.cli.output import print_json, print_list, say
+from builder.cli.output import echo, print_json, print_list, say
 from builder.support.errors import StepFailed
 from builder.workflows.sweep import plan_sweep, sweep
 
@@ -36,5 +36,5 @@ def command(
         print_json([{"name": name, "passed": not failed, "failures": failed} for name, failed in failures.items()])
     else:
         proven = [name for name, failed in failures.items() if not failed]
-        click.echo(f"{len(proven)} of {len(plan.names)} proven in the {flavor} flavor")
+        echo(f"{len(proven)} of {len(plan.names)} proven in the {flavor} flavor")
     return StepFailed.exit_status if any(failures.values()) else 0

@@ -9,7 +9,7 @@ import click
 from builder.catalog.choices import Flavor, Variant
 from builder.catalog.report import FEATURES
 from builder.cli import hardware, options, report_files
-from builder.cli.output import print_json, say
+from builder.cli.output import echo, print_json, say
 from builder.cli.report_table import print_report
 from builder.gpus.named import named_machines
 from builder.support.errors import StepFailed, Unavailable
@@ -121,6 +121,6 @@ def _list_libraries(request: TargetRequest, chosen: CheckOptions, as_json: bool)
     if as_json:
         print_json(asdict(listing))
     else:
-        click.echo("\n".join(listing.libraries))
+        echo("\n".join(listing.libraries))
     if listing.missing:
         raise StepFailed(f"the list lacks {', '.join(listing.missing)}", "They do not load. `builder test` says why.")

@@ -1,6 +1,7 @@
 """Solves and installs packages of conda-forge."""
 
 import json
+import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +13,10 @@ from builder.host.network import NetworkSettings
 from builder.support import process
 from builder.support.errors import Unavailable
 from builder.support.secrets import without_secrets
+from builder.support.waiting import shown_if_long
 
 JOB = Path(__file__).with_name("rattler_job.py")
+LONGEST_JOB = 900
 REMEDY = "Check the network and the conda channel settings, or choose another version."
 
 
@@ -52,9 +55,12 @@ def _run(job: str, specs: Sequence[str], network: NetworkSettings, **arguments: 
     channel = network.addresses.get("BUILDER_CONDA_FORGE", "conda-forge")
     # On standard input, since the channel's address may hold a login, which a command line would show to every user.
     request = json.dumps({"channel": channel, "specs": list(specs), **arguments}, default=str)
-    output = process.run([sys.executable, JOB, job], stdin=request.encode())
-
     summary = f"cannot get {specs[0]} from conda-forge"
+    try:
+        with shown_if_long("conda-forge"):
+            output = process.run([sys.executable, JOB, job], stdin=request.encode(), timeout=LONGEST_JOB)
+    except subprocess.TimeoutExpired:
+        raise Unavailable(summary, REMEDY, details=[f"It took more than {LONGEST_JOB} s."]) from None
     if output.status != 0:
         raise Unavailable(summary, REMEDY, details=[without_secrets(_describe_crash(output))])
     answer = json.loads(output.stdout)

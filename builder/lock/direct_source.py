@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from builder.host.http import CHECK_THE_NETWORK, open_session
+from builder.host.http import CHECK_THE_NETWORK, TIMEOUT, open_session
 from builder.host.network import NetworkSettings
 from builder.lock.sdist import read_archive_at
 from builder.lock.source_record import SourceRecord, record_in
 from builder.support import process
 from builder.support.errors import BadInput, Unavailable
 from builder.support.secrets import without_secrets
+from builder.support.waiting import shown_if_long
 
 EVERY_BRANCH_AND_TAG = ("+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*")
 
@@ -76,7 +77,8 @@ def _read_repository(source: Source, revision: str, network: NetworkSettings) ->
             # With no links, nothing outside the clone is read. Over ssh, git may ask for a passphrase.
             command = ["git", "-c", "core.symlinks=false", "-c", f"core.hooksPath={os.devnull}", *words]
             try:
-                return process.run(command, environment, folder, may_prompt=True)
+                with shown_if_long("git"):
+                    return process.run(command, environment, folder, may_prompt=True)
             except FileNotFoundError:
                 raise Unavailable("locking a repository needs git", "Install it.") from None
 
@@ -100,4 +102,6 @@ def _read_repository(source: Source, revision: str, network: NetworkSettings) ->
 
 
 def git_settings(ca_bundle: Path) -> dict[str, str]:
-    return {"GIT_SSL_CAINFO": str(ca_bundle), "GIT_TERMINAL_PROMPT": "0"}
+    # By itself, git waits for a silent server for ever.
+    patience = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": str(TIMEOUT)}
+    return {"GIT_SSL_CAINFO": str(ca_bundle), "GIT_TERMINAL_PROMPT": "0", **patience}

@@ -5,18 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-import requests
 from packaging.utils import canonicalize_name
-from pypi_simple import (
-    PYPI_SIMPLE_ENDPOINT,
-    DistributionPackage,
-    NoSuchProjectError,
-    PyPISimple,
-    UnsupportedContentTypeError,
-)
+from pypi_simple import PYPI_SIMPLE_ENDPOINT, DistributionPackage
 
-from builder.host.http import Session, cannot_read, open_session
+from builder.host.http import Session, open_session
 from builder.host.network import NetworkSettings
+from builder.lock.index_page import read_project_page
 from builder.lock.link_pages import files_by_project, link_pages
 
 # By its path and not its host, so that a mirror counts too.
@@ -58,15 +52,7 @@ class Index:
         return self.network.addresses.get("PIP_INDEX_URL", PYPI_SIMPLE_ENDPOINT)
 
     def files_on(self, url: str, project: str) -> list[DistributionPackage]:
-        try:
-            files = PyPISimple(url, session=self.session).get_project_page(project).packages
-        except NoSuchProjectError:
-            return []
-        except requests.HTTPError as error:
-            # PyTorch's index answers so for every project that it does not have.
-            if error.response.status_code == 403 and url != self.main:
-                return []
-            raise
+        files = read_project_page(url, project, self.session, is_main=url == self.main)
         if url in pytorch_indexes(self.network):
             return [replace(file, upload_time=None) for file in files]
         return files
@@ -88,7 +74,4 @@ def is_linux_wheel(filename: str) -> bool:
 @contextmanager
 def open_index(network: NetworkSettings) -> Iterator[Index]:
     with open_session(network, "the package index") as session:
-        try:
-            yield Index(session)
-        except UnsupportedContentTypeError as error:
-            raise cannot_read("the package index", error) from None
+        yield Index(session)

@@ -14,6 +14,7 @@ from packaging.tags import Tag, create_compatible_tags_selector
 from packaging.utils import parse_wheel_filename
 
 from builder.catalog.stack import Wheel
+from builder.project.dependencies import refuse_credentials
 from builder.support.secrets import without_login
 
 Table = dict[str, Any]
@@ -72,6 +73,8 @@ def _pin_source(package: Table, hash_file: Callable[[str], str]) -> str:
         fragments.append(f"subdirectory={source['subdirectory']}")
 
     pin = f"{package['name']} @ {without_login(address)}"
+    # Another package may have asked for it.
+    refuse_credentials(pin, f"the address of {package['name']}")
     if fragments:
         pin += "#" + "&".join(fragments)
     return pin

@@ -17,13 +17,16 @@ from builder.host.http import CHECK_THE_NETWORK
 from builder.host.network import NetworkSettings
 from builder.lock.direct_source import git_settings
 from builder.lock.download import sha256_of
+from builder.lock.index import further_indexes, open_index
 from builder.lock.link_pages import link_pages
 from builder.lock.pylock import Solution, preferences_text, read_solution
 from builder.lock.source_record import SourceRecord
 from builder.lock.wheel_platform import Platform
+from builder.project.dependencies import package_of
 from builder.support import process
 from builder.support.errors import Unavailable
-from builder.support.secrets import without_secrets
+from builder.support.secrets import is_named_like_a_secret, without_secrets
+from builder.support.waiting import shown_if_long
 
 OUTPUT_FILE = "pylock.toml"
 SETTINGS_FILE = "uv.toml"
@@ -43,6 +46,12 @@ TOO_NEW = r"`([\w.-]+)` was filtered by `exclude-newer`"
 BUILD_FAILED = r"Failed to (download and )?build"
 FAILED_RELEASE = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)==(?P<version>[\w.+!]+)`"
 FAILED_ADDRESS = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)\s+@\s+(?P<address>[^`]+)`"
+NOT_LISTED = (
+    r"\s([\w.-]{1,100})(?:\[[^]]{0,100}\])?\s+was\s+not\s+found\s+in|\sno\s+versions?\s+of\s+([\w.-]+)"
+    r"|Failed to fetch: `[^`\s]*/([\w.-]+)/`"
+)
+
+_indexes_that_answer: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -102,13 +111,16 @@ def compile_with_uv(
     request: ResolveRequest, python: str | Path, network: NetworkSettings, may_run_setup: bool = False
 ) -> Solution:
     """Return uv's solution. With `may_run_setup`, `python` runs any sdist that has to be asked for its requirements."""
+    _check_further_indexes(request, network)
     with tempfile.TemporaryDirectory(prefix="builder-") as name, network.ca_bundle() as ca_bundle:
         folder = Path(name)
         command = _command(request, python)
         (folder / SETTINGS_FILE).write_text(_settings(request), encoding="utf-8")
         lists = {"constraints": request.constraints, "overrides": request.overrides, "excludes": request.excluded}
         environment = _environment(network, ca_bundle)
-        if not may_run_setup:
+        if may_run_setup:
+            environment = {name: value for name, value in environment.items() if not is_named_like_a_secret(name)}
+        else:
             # uv then names the sdist as one that failed to build. With --no-build it would take another release.
             # No Python starts with this home, except in the isolated mode in which uv asks it for its version.
             environment["PYTHONHOME"] = str(folder / "nowhere")
@@ -123,11 +135,32 @@ def compile_with_uv(
 
         requirements = "\n".join(request.requirements).encode()
         # git over ssh may ask for a passphrase.
-        output = process.run(command, environment, folder, stdin=requirements, may_prompt=True)
+        with shown_if_long("uv to resolve the packages"):
+            output = process.run(command, environment, folder, stdin=requirements, may_prompt=True)
+        account = output.stderr.decode(errors="replace")
         if output.status != 0:
-            raise _failure(output.stderr.decode(errors="replace"))
+            _raise_if_an_index_fails(account, network)
+            raise _failure(account)
         solved = (folder / OUTPUT_FILE).read_text(encoding="utf-8")
     return read_solution(solved, request.platform.tags(), lambda url: sha256_of(url, network))
+
+
+def _check_further_indexes(request: ResolveRequest, network: NetworkSettings) -> None:
+    """Raise if one fails. uv would pass over it, and take a stranger's package of the same name from the main one."""
+    names = [package_of(line) for line in request.requirements if "://" not in line]
+    unchecked = [url for url in further_indexes(network) if url not in _indexes_that_answer]
+    if names and unchecked:
+        with open_index(network) as index:
+            for url in unchecked:
+                index.files_on(url, str(names[0]))
+                _indexes_that_answer.add(url)
+
+
+def _raise_if_an_index_fails(account: str, network: NetworkSettings) -> None:
+    """Ask for the package that uv did not get. It takes a refusal, or a page to sign in, for having no such package."""
+    if lacking := re.search(NOT_LISTED, account):
+        with open_index(network) as index:
+            index.files(next(filter(None, lacking.groups())))
 
 
 def _settings(request: ResolveRequest) -> str:

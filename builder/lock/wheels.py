@@ -3,6 +3,9 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 
@@ -23,6 +26,8 @@ from builder.project.local_package import UNKNOWN_VERSION
 
 RUN_SETUP = "BUILDER_RUN_SETUP"
 
+_is_only_reading = ContextVar("is_only_reading", default=False)
+
 
 def resolve_wheels(request: ResolveRequest, network: NetworkSettings) -> Solution:
     """Return a pin for each package that the request needs, or raise Unsatisfiable."""
@@ -32,7 +37,17 @@ def resolve_wheels(request: ResolveRequest, network: NetworkSettings) -> Solutio
 
 def may_run_setup() -> bool:
     """Tell whether the user lets a package's own code run on this host, where its files do not tell enough."""
-    return os.environ.get(RUN_SETUP, "").lower() in ("1", "true", "yes")
+    return not _is_only_reading.get() and os.environ.get(RUN_SETUP, "").lower() in ("1", "true", "yes")
+
+
+@contextmanager
+def running_no_code() -> Iterator[None]:
+    """Within the block, no package's code runs, whatever the user lets other commands do."""
+    token = _is_only_reading.set(True)
+    try:
+        yield
+    finally:
+        _is_only_reading.reset(token)
 
 
 @cache
@@ -54,7 +69,7 @@ def _resolve(request: ResolveRequest, network: NetworkSettings, runs_setup: bool
             raise
         if not wider and not may_run_setup():
             # The rest of uv's account is about the Python that was kept from starting.
-            remedy = f"Its files do not tell what it requires. {RUN_SETUP}=1 runs its code on this machine to ask it."
+            remedy = f"Its files do not tell what it requires. With {RUN_SETUP}=1, `builder lock` runs its code here."
             raise Unsatisfiable(f"{failure.account.splitlines()[0]}\n{remedy}", failure.undated) from None
     if wider:
         return _resolve(wider, network, runs_setup)

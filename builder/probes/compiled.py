@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import mmap
 import os
-from importlib.machinery import EXTENSION_SUFFIXES
+import sys
 from typing import Any, Dict, Iterator, List
 
 from .owners import Owner, distributions
@@ -48,7 +48,7 @@ def _importable_libraries(owner: Owner) -> Dict[str, str]:
         *folders, file_name = os.path.relpath(path, owner.root).split(os.sep)
         parts = [*folders, file_name.partition(".")[0]]
         # Debian and some wheels have a module for each of several Pythons side by side.
-        is_for_another_python = ".cpython-" in file_name and not file_name.endswith(EXTENSION_SUFFIXES[0])
+        is_for_another_python = ".cpython-" in file_name and ".{}".format(sys.implementation.cache_tag) not in file_name
         if all(map(str.isidentifier, parts)) and not is_for_another_python:
             found[".".join(parts)] = path
     return found

@@ -16,7 +16,7 @@ from builder.project.local_package import LocalPackage
 from builder.project.notes import A_FEW, NEARLY_ALL, Tally
 from builder.project.pythons import PYTHONS, admits, can_hold, pythons_within
 from builder.support.errors import BadInput
-from builder.support.secrets import without_login
+from builder.support.secrets import credential_in, without_login, without_secrets
 
 MAX_LENGTH = 1000
 # The parser of markers recurses at each.
@@ -31,6 +31,10 @@ LEFT_BY_AN_INSTALLER = (
 OUT_OF_REACH = (
     "Left out {}: the address is neither within the project nor one that builder can fetch. "
     "Move the package inside, or add it to `pip`."
+)
+WHERE_TO_PUT_IT = (
+    "Take it out, and put it in ~/.netrc, as `machine HOST login NAME password TOKEN`. "
+    "If the server takes it only in the address, download the file into the project and name that."
 )
 PIN_WITH_ONE_SIGN = r"(?P<name>[\w.-]{1,50})\s*=\s*(?P<version>\d[\w.+!*]{0,30})(=[\w.+]+)?"
 
@@ -160,11 +164,19 @@ class Dependencies:
         return (*requirements, *self.addresses, *constraints, *overrides, *local)
 
     def without_login(self, text: str, where: str) -> str:
-        """Return the text with no login in its addresses, and add a note if it had one."""
+        """Return the text with no login in its addresses, with a note if it had one. Refuse other credentials."""
         cleaned = without_login(text)
+        refuse_credentials(cleaned, where)
         if cleaned != text:
             self.notes.append(f"Took the login out of the address at {where}. Put it in ~/.netrc.")
         return cleaned
+
+
+def refuse_credentials(text: str, where: str, is_cautious: bool = True) -> None:
+    """Raise if an address in the text holds one. It would be stored in the lock, the Dockerfiles and the image."""
+    if credential := credential_in(text, is_cautious):
+        summary = f"an address holds {credential}, which would reach the lock and the image"
+        raise BadInput(summary, WHERE_TO_PUT_IT, where=where, code="credential-in-address")
 
 
 def parse_requirement(text: str, where: str) -> Requirement:
@@ -190,7 +202,9 @@ def _not_a_requirement(text: str, where: str) -> BadInput:
     fix = "Write it as pip takes it, such as `numpy==1.23.5`."
     if pin := re.fullmatch(PIN_WITH_ONE_SIGN, text):
         fix = f"pip pins with two signs. Write `{pin['name']}=={pin['version']}`."
-    return BadInput(f"{without_login(text)[:80]!r} is not a requirement", fix, where=where)
+    return BadInput(
+        f"{without_secrets(without_login(text[:MAX_LENGTH]))[:80]!r} is not a requirement", fix, where=where
+    )
 
 
 def check_requirement_count(count: int, where: str | Path | None = None) -> None:

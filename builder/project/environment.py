@@ -104,9 +104,7 @@ def _lines_for_linux(document: Document, found: Dependencies) -> tuple[Lines, Li
         if selects_linux(platforms or (comment["platforms"] if comment else "")):
             lines.append((line, where))
         else:
-            found.note_among(
-                "Left out what is for other platforms: {}.", found.without_login(line, where)[:80], NEARLY_ALL
-            )
+            found.note_among("Left out what is for other platforms: {}.", line, NEARLY_ALL)
 
     for index, entry in enumerate(entries):
         key = ("dependencies", index)

@@ -15,7 +15,7 @@ from builder.project.pip.markers import is_wanted
 from builder.project.pip.paths import local_path
 from builder.support.errors import BadInput
 from builder.support.files import read_text
-from builder.support.secrets import without_login
+from builder.support.secrets import without_login, without_secrets
 
 MAX_FILES = 100
 OPTION = re.compile(r"(?P<name>--[a-z-]+|-[a-z])[\s=]*(?P<value>.*)", re.IGNORECASE | re.DOTALL)
@@ -117,7 +117,7 @@ class PipLines:
     def _include(self, name: str, where: str, folder: Path, constraint: bool) -> None:
         path = folder / name.removeprefix("file:").replace("\\", "/")
         if not os.path.isfile(path):
-            shown = self.found.without_login(name, where)[:100]
+            shown = without_secrets(name)[:100]
             raise BadInput(f"there is no file {shown!r} to include", "Put it there, or remove the line.", where=where)
         if _is_foreign(path, folder):
             summary = f"{name[:100]!r} is in another folder, and is not named like a requirements file"

@@ -8,6 +8,7 @@ from contextlib import suppress
 import pytest
 
 from builder.diagnose.causes import SEVERITIES
+from builder.diagnose.reading import without_colours
 from builder.diagnose.variables import findings_for_the_program, findings_for_the_toolkit
 from builder.engine.client import LocalImage
 from builder.suites.backend import host_of
@@ -93,7 +94,7 @@ def _said_by(inspection: Inspection, stop: Stop) -> str:
     for value in inspection.target.variables.values():
         if len(value) >= SHORTEST_SECRET:
             log = log.replace(value, "***")
-    lines = last_words(without_secrets(log))
+    lines = last_words(without_secrets(without_colours(log)))
     return "\n".join(["It says:", *lines]) if lines else "It says nothing."
 
 
@@ -116,9 +117,7 @@ def test_checked_python_is_the_one_that_the_command_gets(inspection: Inspection,
 
     remedy = "Put the right one first on PATH or in the command, or name it with --python."
     if of_command != prober.python:
-        message = (
-            f"the command gets {of_command}, which has no framework for the GPU. {own}{others} {remedy}"
-        )
+        message = f"the command gets {of_command}, which has no framework for the GPU. {own}{others} {remedy}"
         if not start.stop and _runs_a_script(image):
             raise Failure("wrong-python", message)
         raise inspection.options.warning("wrong-python", message)

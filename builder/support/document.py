@@ -1,7 +1,7 @@
 """A YAML file that remembers its lines, so that an error can point at one."""
 
 import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,8 @@ MAX_VALUES = 10_000
 LONGEST_QUOTED_LINE = 100
 # Below these keys of a spec, names keep their case and values the spaces around them.
 FREE_MAPPINGS = ("env", "labels", "copy")
+NULLS = ("null", "Null", "NULL", "~")
+BLOCK_STYLES = ("|", ">")
 
 Key = tuple[str | int, ...]
 """The way to a value, as in ("pip", 0)."""
@@ -65,6 +67,10 @@ class Document:
             summary, fix = _explain(cause, model)
             code = "unknown-format" if is_later_format(cause) else "bad-spec"
             raise self._error_at(self._line_of(cause["loc"]), summary, fix, code) from None
+
+    def texts(self) -> Iterator[tuple[Key, str]]:
+        """Yield every scalar, with the way to it."""
+        return _texts_in(self.data, ())
 
     def error(self, key: Key, summary: str, remedy: str) -> BadInput:
         """Return an error that points at the key's line."""
@@ -124,10 +130,21 @@ class Document:
     def _value(self, node: yaml.Node, key: Key) -> Any:
         self._lines.setdefault(key, node.start_mark.line)
         if isinstance(node, yaml.ScalarNode):
-            return node.value if _is_in_free_mapping(key) else node.value.strip(" \t\r\n")
+            return self._scalar(node, key)
         if isinstance(node, yaml.SequenceNode):
             return [self._value(item, (*key, index)) for index, item in enumerate(node.value)]
         return self._mapping(node, key)
+
+    def _scalar(self, node: yaml.ScalarNode, key: Key) -> str:
+        text: str = node.value
+        if _is_in_free_mapping(key[:-1]):
+            return text
+        if not node.style and text in NULLS:
+            if key and isinstance(key[-1], int):
+                raise self.error(key, f"{text} is YAML's word for nothing", "Remove this entry, or put it in quotes.")
+            return ""
+        is_block_of_commands = node.style in BLOCK_STYLES and key[:1] == ("run",)
+        return text.strip("\n" if is_block_of_commands else " \t\r\n")
 
     def _mapping(self, node: yaml.Node, key: Key) -> dict[str, Any]:
         is_free = _is_in_free_mapping(key)
@@ -144,8 +161,16 @@ class Document:
         # A package that is only named under `compile` is compiled with no settings.
         if is_free or key == ("compile",):
             return mapping
-        # A key with nothing after it counts as not given.
+        # A key with nothing after it, or with null, counts as not given.
         return {name: value for name, value in mapping.items() if value != ""}
+
+
+def _texts_in(value: Any, key: Key) -> Iterator[tuple[Key, str]]:
+    if isinstance(value, str):
+        yield key, value
+        return
+    for name, part in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from _texts_in(part, (*key, name))
 
 
 def _is_in_free_mapping(key: Key) -> bool:

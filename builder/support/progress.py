@@ -11,6 +11,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from builder.support.runner_commands import defused
 from builder.support.secrets import without_secrets
 
 OUTCOME_COLOURS = {"failed": "red", "absent": "yellow"}
@@ -61,7 +62,7 @@ class Progress:
         self._running[title] = _RunningStep()
         self._write(f"== {title}")
         if not self._console.is_interactive:
-            self._print(Text(f"start   {title}"))
+            self._print(Text(f"start   {defused(title)}"))
 
     def end(self, title: str, outcome: str = "done", seconds: float | None = None) -> None:
         """Show how the step ended, if it is running."""
@@ -71,7 +72,7 @@ class Progress:
         if seconds is None:
             seconds = step.seconds
         colour = OUTCOME_COLOURS.get(outcome, "green")
-        self._print(Text.assemble((f"{outcome:8}", colour), title, (f"  {seconds:.1f} s", "dim")))
+        self._print(Text.assemble((f"{outcome:8}", colour), defused(title), (f"  {seconds:.1f} s", "dim")))
 
     def line(self, text: str, title: str | None = None) -> None:
         """Log a line of output, and show it beside the step with this title, or else beside the last to begin."""
@@ -87,7 +88,7 @@ class Progress:
     def note(self, text: str) -> None:
         """Log a line, and show it for good."""
         self.line(text)
-        self._print(Text.assemble(("note    ", "yellow"), without_secrets(text)))
+        self._print(Text.assemble(("note    ", "yellow"), defused(without_secrets(text))))
 
     def _write(self, line: str) -> None:
         try:

@@ -3,13 +3,23 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from urllib.parse import unquote
 
 HIDDEN = "***"
 # git@ names no person.
 LOGIN = r"(?<=://)(?!git@)[^/\s]*@"
 CONDA_TOKEN = r"(?<=/t/)[^/\s]+(?=/)"
+# Gemfury and Cloudsmith take one as the first part of the path.
+TOKEN_IN_PATH = r"(?:(?<=\.fury\.io/)|(?<=dl\.cloudsmith\.io/))(?!public/|basic/)[\w-]{12,}(?=/[\w-])"
+# A slash in a password ends the server's name for every parser, so no other pattern takes it for one.
+PASSWORD_WITH_A_SLASH = r"(?<=://)[^/\s:\[]+:(?!\d+/)[^/\s@]*/[^\s@]{0,200}@"
+# Its groups are a name and its value.
+PARAMETER = r"[?&#]([^?&#=]*)=?([^?&#]*)"
+SECRET_PARAMETER = r"token|key|secret|pass|pwd|sig|credential|auth|jwt|session|ticket"
+# These say which file is meant, however long their values are.
+PLAIN_PARAMETER = r"egg|subdirectory|sha\d*|md5|ref|ref_type|rev|tag|branch|commit|at|version|path|file(name)?|id"
 # A signed address has its signature there, under any name.
-QUERY = r"(?<=\?)[\w.-]+=[^\s'\")]+"
+QUERY = r"(?<=\?)(?:[\w.%-]{1,100}=[^\s'\")]+|[\w%-]{9,})"
 ADDRESS = r"://\S+"
 SECRET_WORD = r"token(?!iz)|secret|passw(?:or)?d|credential|api_?key|access_?key"
 # A name that ends in _DIR, _FILE or _PATH only says where a secret is kept.
@@ -17,7 +27,7 @@ SECRET_NAME = rf"(?=\w*(?:{SECRET_WORD}))\w+(?<!_dir)(?<!_file)(?<!_path)"
 # Not `tiktoken==0.5`, and not a count such as `max_new_tokens=512`.
 NAMED_SECRET = rf"\b({SECRET_NAME}=)(?!=|\d{{1,5}}(?!\w))[^\s&;]+"
 BEARER = r"(?<=Bearer )[^\s&;]+"
-TOKEN_OF_A_SERVICE = r"\b(?:(?:gh[pousr]_|github_pat_|nvapi-)[\w-]{16,}|hf_[a-z0-9]{16,})"
+TOKEN_OF_A_SERVICE = r"\b(?:(?:gh[pousr]_|github_pat_|nvapi-|glpat-|gldt-|pypi-AgE)[\w-]{16,}|hf_[a-z0-9]{16,})"
 # Hiding a shorter one wherever it occurs would garble the text, and so give it away.
 SHORTEST_PASSWORD = 6
 SHORTEST_VARIABLE = 8
@@ -55,11 +65,41 @@ def has_login(text: str) -> bool:
     return any(re.search(f"{LOGIN}|{CONDA_TOKEN}", address) for address in re.findall(ADDRESS, text))
 
 
+def credential_in(text: str, is_cautious: bool = True) -> str | None:
+    """Say what in the text's addresses is a credential, without quoting it. One that is a variable's name is none.
+
+    A signature can have any name. So if `is_cautious`, any long value in a query counts, unless it is known not to.
+    """
+    for address in re.findall(r"://[^\s'\"]+", text):
+        if any(":" in login and "$" not in login for login in re.findall(LOGIN, address)):
+            return "a password"
+        if re.search(PASSWORD_WITH_A_SLASH, address):
+            return "a password"
+        if re.search(f"{TOKEN_IN_PATH}|{TOKEN_OF_A_SERVICE}|/t/[a-z]{{2}}-[\\w-]{{30,}}/", address, re.IGNORECASE):
+            return "a token"
+        for name, value in re.findall(PARAMETER, address):
+            if _is_secret_parameter(unquote(name).lower(), value, is_cautious):
+                return f"a secret under `{name[:40]}=`" if value else "a token"
+    return None
+
+
+def is_named_like_a_secret(variable: str) -> bool:
+    return bool(re.fullmatch(SECRET_NAME, variable, re.IGNORECASE))
+
+
+def _is_secret_parameter(name: str, value: str, is_cautious: bool) -> bool:
+    if re.fullmatch(PLAIN_PARAMETER, name) or value.startswith("$"):
+        return False
+    if value and re.search(SECRET_PARAMETER, name):
+        return True
+    return is_cautious and len(value or name) > SHORTEST_VARIABLE
+
+
 def _secrets_among(variables: Mapping[str, str]) -> list[str]:
-    named = [value for name, value in variables.items() if re.fullmatch(SECRET_NAME, name, re.IGNORECASE)]
+    named = [value for name, value in variables.items() if is_named_like_a_secret(name)]
     return [value for value in named if len(value) >= SHORTEST_VARIABLE]
 
 
 def _address_without_secrets(found: re.Match[str]) -> str:
-    address = re.sub(LOGIN, f"{HIDDEN}@", found[0])
-    return re.sub(f"{CONDA_TOKEN}|{QUERY}", HIDDEN, address)
+    address = re.sub(f"{LOGIN}|{PASSWORD_WITH_A_SLASH}", f"{HIDDEN}@", found[0])
+    return re.sub(f"{CONDA_TOKEN}|{TOKEN_IN_PATH}|{QUERY}", HIDDEN, address)

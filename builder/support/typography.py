@@ -14,6 +14,7 @@ FREE_TEXT_KEYS = ("env", "labels", "copy", "run")
 UP_TO_FREE_TEXT = re.compile(rf"""(?:[^#]*?[{{,])? *["']?(?:{"|".join(FREE_TEXT_KEYS)})["']? *:""", re.IGNORECASE)
 # A dash or a key, and then a value that is in no quotes or brackets.
 UP_TO_BARE_VALUE = re.compile(r"""\s*(?:-|[^\s:\[{][^:]*:)\s+(?=[^\s"'\[{|>#])""")
+BEGINS_A_BLOCK = re.compile(r"[:-]\s{1,80}[|>][+\d-]{0,2}(?:$|\s+#)")
 SPACE_BEFORE_COMMENT = re.compile(r"\xa0(?=#\s)")
 
 
@@ -21,22 +22,27 @@ def straighten(text: str) -> str:
     """Return the text with plain indentation, and with plain quotes and spaces everywhere outside free text."""
     lines = []
     free_indent = None  # That of the key whose free text goes on, if any does.
+    block_indent, has_begun = None, False  # That of the line that began a block scalar, and whether it has text yet.
     for typed in text.split("\n"):
         content = typed.lstrip(f" {NO_BREAK_SPACE}")
         indent = len(typed) - len(content)
         line = (" " * indent + content).rstrip()
+        if block_indent is not None and (not line or indent > block_indent):
+            # Spaces at the end of a line belong to a block's text. Before its first line, they would set its indent.
+            has_begun = has_begun or bool(line)
+            lines.append(" " * indent + content if has_begun else line)
+            continue
+        block_indent = None
         if free_indent is not None and _continues_free_text(line, indent, free_indent):
             lines.append(line)
-            continue
-        plain = line.translate(TO_ASCII)
-        start = UP_TO_FREE_TEXT.match(plain.lstrip(" "))
-        if start:
-            free_indent = indent
-            end_of_key = indent + start.end()
-            lines.append(plain[:end_of_key] + line[end_of_key:])
         else:
-            free_indent = None
-            lines.append(plain)
+            plain = line.translate(TO_ASCII)
+            start = UP_TO_FREE_TEXT.match(plain.lstrip(" "))
+            free_indent = indent if start else None
+            end_of_layout = indent + start.end() if start else len(line)
+            lines.append(plain[:end_of_layout] + line[end_of_layout:])
+        if free_indent is not None and BEGINS_A_BLOCK.search(line):
+            block_indent, has_begun = indent, False
     return "\n".join(lines)
 
 

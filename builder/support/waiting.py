@@ -10,6 +10,42 @@ from rich.console import Console
 from rich.text import Text
 
 SECONDS_BETWEEN_LINES = 1.5
+SECONDS_IN_SILENCE = 10
+
+# When each wait was last spoken of, so that requests that wait side by side speak once.
+_last_said: dict[str, float] = {}
+
+
+@contextmanager
+def shown_if_long(what: str) -> Iterator[None]:
+    """Say now and then, on standard error, what the block is waiting for. A short wait says nothing."""
+    began = time.monotonic()
+
+    def speak() -> None:
+        now = time.monotonic()
+        if now - _last_said.get(what, began) >= SECONDS_IN_SILENCE / 2:
+            _last_said[what] = now
+            print(f"Waiting for {what} ({now - began:.0f} s)", file=sys.stderr, flush=True)
+
+    with _every(SECONDS_IN_SILENCE, speak):
+        yield
+
+
+@contextmanager
+def _every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
+    is_over = threading.Event()
+
+    def repeat() -> None:
+        while not is_over.wait(seconds):
+            action()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        thread.join()
 
 
 class Waiting:
@@ -36,15 +72,5 @@ class Waiting:
             with Console(stderr=True).status(self):
                 yield self
             return
-        is_over = threading.Event()
-        speaker = threading.Thread(target=self._speak_until, args=(is_over,), daemon=True)
-        speaker.start()
-        try:
+        with _every(SECONDS_BETWEEN_LINES, lambda: self._say(str(self))):
             yield self
-        finally:
-            is_over.set()
-            speaker.join()
-
-    def _speak_until(self, is_over: threading.Event) -> None:
-        while not is_over.wait(SECONDS_BETWEEN_LINES):
-            self._say(str(self))

@@ -1,6 +1,7 @@
 """Loads, resolves and saves an image's lock, with the Dockerfiles beside it."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from builder.catalog.choices import Variant
@@ -28,7 +29,13 @@ def locks_to_read(images: Iterable[ImageDefinition], locked: bool, say: Say, var
 
 def locks_to_build(images: Iterable[ImageDefinition], locked: bool, say: Say, variant: Variant = "runtime") -> Locks:
     """Return each image's lock. One that is missing or stale is resolved and saved, or refused if `locked`."""
-    return {image: _current_lock(image, variant, locked, say, save=True) for image in images}
+    by_name: dict[str, ImageDefinition] = {}
+    for image in images:
+        first = by_name.setdefault(image.name, image)
+        if not first.path.samefile(image.path):
+            summary = f"{first.path} and {image.path} would both get the name {image.name}, and so one tag"
+            raise BadInput(summary, "Rename a folder, or build each by itself with its own --repository.")
+    return {image: _current_lock(image, variant, locked, say, save=True) for image in by_name.values()}
 
 
 def _current_lock(image: ImageDefinition, variant: Variant, locked: bool, say: Say, save: bool) -> Lock:
@@ -49,7 +56,7 @@ def _current_lock(image: ImageDefinition, variant: Variant, locked: bool, say: S
     say(f"Resolving {subject} into {lock_file(image, variant)}" if save else f"Resolving {subject}, in memory only")
     for note in notes:
         say(note)
-    lock = resolve_lock(image, variant, own_lock)
+    lock = resolve_lock(image, variant, own_lock, is_only_read=not save)
     for note in [] if own_lock else compile_notes(lock):
         say(note)
     if save:
@@ -69,17 +76,22 @@ def load_lock(image: ImageDefinition, variant: Variant = "runtime") -> Lock | No
     return lock if lock.of == own_lock.digest else None
 
 
-def resolve_lock(image: ImageDefinition, variant: Variant = "runtime", own_lock: Lock | None = None) -> Lock:
+def resolve_lock(
+    image: ImageDefinition, variant: Variant = "runtime", own_lock: Lock | None = None, is_only_read: bool = False
+) -> Lock:
     """Choose every version anew, online. A variant needs the image's `own_lock`. Nothing is written."""
     # These take longer to import than `builder show` takes to run.
     from builder.host.network import NetworkSettings
     from builder.lock.extend import resolve_image, resolve_variant
+    from builder.lock.wheels import running_no_code
 
+    image.refuse_credentials()
     network = NetworkSettings.of_host().with_indexes(image.asked.indexes, image.asked.link_pages)
     try:
-        if own_lock:
-            return resolve_variant(image, own_lock, variant, network)
-        return resolve_image(image, network)
+        with running_no_code() if is_only_read else nullcontext():
+            if own_lock:
+                return resolve_variant(image, own_lock, variant, network)
+            return resolve_image(image, network)
     except SpecConflict as conflict:
         fix = conflict.reason
         if conflict.nearest:

@@ -4,27 +4,27 @@ import gzip
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache, partial
 from http import HTTPStatus
-from typing import Any
 
-import pypi_simple
 import requests
 
 from builder.catalog.choices import Flavor
 from builder.catalog.lock import Lock
 from builder.catalog.stack import DEBIAN_IMAGE, AptPackage, CondaPackage, Nvidia, Wheel
 from builder.host import registry
+from builder.host.http import BadAnswer
 from builder.host.network import NetworkSettings
 from builder.lock.index import Index, open_index
 from builder.lock.verify import apt
 from builder.lock.verify.outcome import Outcome, PinKind
 from builder.support.secrets import without_secrets
+from builder.support.threads import Submit, threads
 
 THREADS = 8
-NO_ANSWER = (requests.RequestException, pypi_simple.UnsupportedContentTypeError, OSError, EOFError, zlib.error)
+NO_ANSWER = (requests.RequestException, BadAnswer, OSError, EOFError, zlib.error)
 GZIP_MAGIC = b"\x1f\x8b"
 # An address's host and port, without its login.
 SERVER = r"\w+://(?:[^/]*@)?([^/]+)"
@@ -44,14 +44,11 @@ class _Lookup:
 
 def verify(locks: Sequence[Lock], flavors: Sequence[Flavor], network: NetworkSettings) -> list[list[Outcome]]:
     """Return the outcome of each pin of each lock."""
-    with open_index(network) as index, ThreadPoolExecutor(THREADS) as pool:
-        servers = _Servers(index, pool)
+    with open_index(network) as index, threads(THREADS) as submit:
+        servers = _Servers(index, submit)
         # All are asked before any answer is waited for.
         lookups_by_lock = [list(servers.start_lookups(lock, flavors)) for lock in locks]
-        try:
-            return [list(map(_wait_for, lookups)) for lookups in lookups_by_lock]
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return [list(map(_wait_for, lookups)) for lookups in lookups_by_lock]
 
 
 def _wait_for(lookup: _Lookup) -> Outcome:
@@ -65,6 +62,8 @@ def _wait_for(lookup: _Lookup) -> Outcome:
 
 
 def _describe_failure(error: Exception) -> str:
+    if isinstance(error, BadAnswer):
+        return error.summary
     server = "a server"
     if isinstance(error, requests.RequestException):
         if error.request is not None and (match := re.match(SERVER, str(error.request.url))):
@@ -75,12 +74,12 @@ def _describe_failure(error: Exception) -> str:
 
 
 class _Servers:
-    def __init__(self, index: Index, pool: ThreadPoolExecutor) -> None:
+    def __init__(self, index: Index, submit: Submit) -> None:
         self._index = index
         self._session = index.session
         self._network = index.network
-        # Starts a call in the pool, unless the same call was started before.
-        self._start_once: Callable[..., Future[Any]] = cache(pool.submit)
+        # Starts a call in a thread, unless the same call was started before.
+        self._start_once: Submit = cache(submit)
 
     def start_lookups(self, lock: Lock, flavors: Sequence[Flavor]) -> Iterator[_Lookup]:
         bases = [DEBIAN_IMAGE]

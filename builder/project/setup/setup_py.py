@@ -18,6 +18,7 @@ from builder.project.setup.expressions import TooMuchWork
 from builder.project.setup.script import Script
 from builder.project.setup.setup_cfg import read_sections
 from builder.project.setup.values import MORE, UNKNOWN, File, Packages, as_items, file_named
+from builder.support.secrets import without_secrets
 from builder.support.words import some_of
 
 # A script is followed twice, with other answers to its open questions. What then differs gets a note.
@@ -67,7 +68,7 @@ def _add_required(keywords: dict[str, Any], otherwise: dict[str, Any], tree: ast
             notes.append(f"Only running {path} would tell all of its requirements. {REMEDY}")
     others = [line for line in _lines(otherwise.get("install_requires"))[0] if line not in manifest.required]
     if others:
-        listed = manifest.asked.without_login(", ".join(others), str(path))[:300]
+        listed = without_secrets(", ".join(others))[:300]
         notes.append(f"Left out {listed}, which {path} requires only on some machines or Pythons. {REMEDY}")
 
 

@@ -7,6 +7,7 @@ import requests
 from packaging.utils import canonicalize_name
 
 from builder.catalog.lock import Lock
+from builder.host.http import BadAnswer
 from builder.lock.sdist import read_source_record
 from builder.lock.source_record import SourceRecord
 from builder.project.dependencies import ADDRESS, Dependencies, parse_requirement
@@ -30,7 +31,7 @@ def likely_sources(plan: Plan, history: History) -> list[SourceRecord]:
             for name, files in releases
             if files and all(file.package_type == "sdist" for file in files)
         ]
-    except requests.RequestException:
+    except (requests.RequestException, BadAnswer):
         # The note that there is no lock says enough.
         return []
 

@@ -1,7 +1,7 @@
 """What was on PyPI when."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import as_completed
 from datetime import date
 
 from packaging.requirements import Requirement
@@ -11,6 +11,7 @@ from pypi_simple import DistributionPackage
 from builder.lock.index import Index
 from builder.lock.release import by_version, first_upload
 from builder.project.dependencies import Dependencies
+from builder.support.threads import threads
 
 PARALLEL_REQUESTS = 8
 SAMPLE_OF_A_LOCK = 40
@@ -27,9 +28,10 @@ class History:
 
     def fetch(self, names: Iterable[str]) -> None:
         """Ask for these packages side by side, so that later questions need not wait."""
-        with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
-            # Taking the results raises a request's error.
-            list(pool.map(self.releases, set(names)))
+        with threads(PARALLEL_REQUESTS) as submit:
+            for request in as_completed([submit(self.releases, name) for name in set(names)]):
+                # This raises a request's error.
+                request.result()
 
     def releases(self, name: str) -> dict[Version, Files]:
         if name not in self._known:

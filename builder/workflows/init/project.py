@@ -6,6 +6,7 @@ from datetime import date
 
 from packaging.requirements import Requirement
 
+from builder.host.http import BadAnswer
 from builder.lock.package_needs import CudaNeeds, cuda_needs, is_gpu_package
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.names import framework_implied, framework_named
@@ -145,6 +146,8 @@ def _discover_with_other_hosts(found: Dependencies, day: date | None, history: H
         try:
             network = history.index.network.with_indexes(found.indexes, found.link_pages)
             discovery = discover(found, day, history, network)
+        except BadAnswer:
+            raise
         except Unavailable:
             found.notes.append("Could not learn its framework, which may come with a package from another host.")
             return None

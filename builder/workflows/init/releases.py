@@ -8,12 +8,13 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from builder.host.http import BadAnswer
 from builder.lock.index import is_linux_wheel
 from builder.lock.release import first_upload, pythons_of
 from builder.needs.frameworks.framework import OtherBuild
 from builder.project.dependencies import Dependencies
 from builder.project.pythons import PYTHONS
-from builder.support.errors import BadInput
+from builder.support.errors import BadInput, BuilderError
 from builder.support.versions import series
 from builder.workflows.init.history import Files, History, is_pinned
 from builder.workflows.init.wanted import MeantFor, Use
@@ -162,8 +163,11 @@ def _nearest_to_floor(use: Use, allowed: list[GpuRelease]) -> GpuRelease:
     return candidates[-1]
 
 
-def _none_allowed(use: Use, versions: list[Version], found: Dependencies) -> BadInput:
+def _none_allowed(use: Use, versions: list[Version], found: Dependencies) -> BuilderError:
     framework = use.framework
+    if not versions:
+        summary = f"the package index lists no wheel of {framework.title} for Linux"
+        return BadAnswer(summary, "Check that pip's index is PyPI, or a whole mirror of it.", code="wheel-not-found")
     final = [version for version in versions if not version.is_prerelease]
     bounds = [Version(clause.version.rstrip(".*")) for clause in use.versions]
     if final and bounds and max(bounds) >= min(final):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from builder.catalog.images import ImageDefinition
 from builder.catalog.names import SPEC_FILE
+from builder.host.http import BadAnswer
 from builder.host.network import NetworkSettings
 from builder.lock.conflict import SpecConflict
 from builder.lock.index import open_index
@@ -123,6 +124,8 @@ class _Planning:
                 return outcome, source_records(outcome.lock.added, everywhere) if outcome.lock.added else []
         except SpecConflict as conflict:
             raise BadInput(conflict.summary, conflict.reason, where=found.source) from None
+        except BadAnswer:
+            raise
         except Unavailable as error:
             plan = plan or self._with_own_code(plan_offline(deepcopy(found), options.as_of, options.only))
             return Outcome(plan, failure=_unreachable(error)), []
@@ -142,6 +145,8 @@ class _Planning:
             outcome = lock_or_mend(project, plan, lambda each: self._plan(each, history), try_to_lock, history)
             self.waiting.step("Reading GPU packages")
             return with_their_libraries(outcome, try_to_lock, history.index.network)
+        except BadAnswer:
+            raise
         except Unavailable as error:
             return Outcome(plan, failure=_unreachable(error))
 

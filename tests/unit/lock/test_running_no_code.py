@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from builder.lock.sdist import read_archive
+from tests.command import builder
 from tests.index import index_of, sdist, tensorflow, wheel
 from tests.link_page import link_page_of
 
@@ -18,7 +19,7 @@ SOURCE = {
     "setup.py": "setup(name='nosy', version='1', install_requires=['tqdm'] + ask_the_machine())",
     "backend.py": """
 import os, pathlib
-pathlib.Path(os.environ["TRACE"]).touch()
+pathlib.Path(os.environ["TRACE"]).write_text(" ".join(os.environ))
 
 def prepare_metadata_for_build_wheel(folder, config_settings=None):
     info = pathlib.Path(folder, "nosy-1.dist-info")
@@ -69,8 +70,9 @@ def test_source_that_computes_its_version_serves_any_range(lock_here, repository
 
 def test_user_may_have_it_run(lock_here, trace, monkeypatch):
     monkeypatch.setenv("BUILDER_RUN_SETUP", "1")
+    monkeypatch.setenv("HUB_TOKEN", "not for it")
     lock, said = lock_here(f"{SPEC}pip: [nosy]")
-    assert trace.exists()
+    assert "HUB_TOKEN" not in trace.read_text()
     assert (names(lock), "setup.py" in said) == ({"six"}, False)
 
 
@@ -93,3 +95,11 @@ def test_damaged_archive_tells_no_more_than_the_whole(cut, noise):
     record = read_archive(io.BytesIO(data[:cut] + noise))
     assert not record.is_whole
     assert set(record.requires) <= {"tqdm"}
+
+
+@pytest.mark.parametrize("command", ["list", "show", "render", "matrix"])
+def test_command_that_only_reads_runs_nothing_even_then(index, tmp_path, trace, command):
+    (tmp_path / "image.yaml").write_text(f"{SPEC}pip: [nosy]")
+    said = builder(command, tmp_path, BUILDER_RUN_SETUP=1, **index.settings).stderr
+    assert "would tell all requirements of nosy" in said
+    assert not trace.exists()

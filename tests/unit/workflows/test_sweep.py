@@ -15,9 +15,9 @@ from tests.command import ROOT, TF214, copy_of
 REPORT = "image.portable.report.json"
 # When this list changes, raise SUITES_REVISION, and then write the new revision here.
 CHECKS_OF_REVISION = {
-    5: "all-reduce backend binaries compilers convolution convolution-backward cpu cuda cudnn execution fft fit "
-    "framework gcc import-order imports jit jit-convolution jupyter kernels late ldconfig libdevice library "
-    "library-path matmul nvcc nvrtc own-cuda ptxas rehearsal solver tensorrt training wheel"
+    6: "all-reduce backend binaries compilers convolution convolution-backward cpu cuda cudnn entrypoint execution fft "
+    "fit framework gcc import-order imports jit jit-convolution jupyter kernels late ldconfig libdevice library "
+    "library-path matmul nvcc nvrtc own-cuda ptxas python rehearsal solver tensorrt training variables wheel"
 }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from builder.suites.pythons import wrapper_in
+from builder.suites.targets.start import wrapper_in
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,7 @@ from builder.suites.pythons import wrapper_in
         (["bash", "-lc"], ["bash", "-lc"]),
         (["bash", "-c", '. env/bin/activate; exec "$@"', "--"], ["bash", "-c", '. env/bin/activate; exec "$@"', "--"]),
         (["sh", "-c", ". env/bin/activate && exec python serve.py"], ["sh", "-c", '. env/bin/activate &&  "$0"']),
-        (["sh", "-c", "uvicorn main:app"], []),
+        (["sh", "-c", "uvicorn main:app"], ["sh", "-c", "uvicorn main:app"]),
     ],
 )
 def test_only_what_prepares_the_environment_is_run_of_an_entrypoint(entrypoint, wrapper):
