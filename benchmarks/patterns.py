@@ -33,7 +33,7 @@ def patterns_in_code() -> Iterator[tuple[str, re.Pattern[str] | None, str]]:
     """Yield each use: its place, its pattern or None if that is known only at run time, and the method."""
     root = Path(builder.__file__).parent
     for path in sorted(root.rglob("*.py")):
-        calls = [node for node in ast.walk(ast.parse(path.read_text())) if _is_use(node)]
+        calls = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call) and _is_use(node)]
         if not calls or path.stem == "__main__":
             continue
         name = ".".join(path.relative_to(root.parent).with_suffix("").parts)
@@ -42,8 +42,8 @@ def patterns_in_code() -> Iterator[tuple[str, re.Pattern[str] | None, str]]:
             yield from _use_in(call, names, f"{path.relative_to(root.parent)}:{call.lineno}")
 
 
-def _is_use(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in METHODS
+def _is_use(call: ast.Call) -> bool:
+    return isinstance(call.func, ast.Attribute) and call.func.attr in METHODS
 
 
 def _use_in(call: Any, names: dict[str, Any], place: str) -> Iterator[tuple[str, re.Pattern[str] | None, str]]:
@@ -51,7 +51,8 @@ def _use_in(call: Any, names: dict[str, Any], place: str) -> Iterator[tuple[str,
     if isinstance(names.get(owner), re.Pattern):
         pattern = names[owner]
     elif owner == "re":
-        flags = [each for each in [*call.args, *(k.value for k in call.keywords)] if ast.unparse(each)[:3] == "re."]
+        arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+        flags = [each for each in arguments if re.match(r"re\.[A-Z]", ast.unparse(each))]
         try:
             values = [eval(ast.unparse(each), names) for each in [call.args[0], *flags[-1:]]]
             pattern = re.compile(*values)

@@ -63,7 +63,7 @@ def bitsandbytes(values: Values) -> Advice:
     # 129 is 12.9.
     wanted = f"{values['cuda'][:-1]}.{values['cuda'][-1]}"
     said = f"This bitsandbytes has no binary for CUDA {wanted}."
-    if shipped := re.findall(r"\d+\.\d", values.get("shipped", "")):
+    if shipped := re.findall(r"\d{1,3}\.\d", values.get("shipped", "")):
         said += f" It has them for {', '.join(shipped)}."
     return Advice(said)
 

@@ -35,8 +35,9 @@ PREFIXES = re.compile(
     ))*""",
     re.VERBOSE,
 )
-SPACES_AND_QUOTES = re.compile(r"[\s'\"`\u2018\u2019\u201c\u201d\u2502]+")
-SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s+(?=\d)")
+SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace("\n", "")
+WITHOUT_SPACES_AND_QUOTES = str.maketrans("", "", f"{SPACES}'\"`\u2018\u2019\u201c\u201d\u2502")
+SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d)[^\S\n]+(?=\d)")
 # Every rule's message has one of these.
 MATTERS = re.compile(
     r"cud|cub|cui|libcu|nvi|nvc|nvm|nvr|gpu|err|fail|warn|not |no |n't|unable|sm_|ptx|tensor|torch|jax|onnx|num[ap]"
@@ -54,12 +55,11 @@ class Passage:
     """
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self._lines = [without_colours(line) for line in lines]
+        self._lines = without_colours("\n".join(lines)).split("\n")
         width = max(map(len, self._lines), default=0)
         parts: list[str] = []
         follows_a_whole_number = False
-        for line in self._lines:
-            part = _squeezed(line)
+        for line, part in zip(self._lines, _squeezed(self._lines), strict=True):
             if follows_a_whole_number and part[:1].isdigit():
                 part = f"|{part}"
             parts.append(part)
@@ -98,12 +98,11 @@ def without_colours(text: str) -> str:
     return ESCAPES.sub("", text)
 
 
-def _squeezed(line: str) -> str:
-    """Return a line in lower case, less its prefixes, spaces and quotes."""
-    if prefix := PREFIXES.match(line):
-        line = line[prefix.end() :]
-    line = SPACE_BETWEEN_NUMBERS.sub("|", line)
-    return SPACES_AND_QUOTES.sub("", line).lower()
+def _squeezed(lines: list[str]) -> list[str]:
+    """Return the lines in lower case, less their prefixes, spaces and quotes. All at once is many times faster."""
+    text = "\n".join(line[prefix.end() :] if (prefix := PREFIXES.match(line)) else line for line in lines)
+    text = SPACE_BETWEEN_NUMBERS.sub("|", text)
+    return text.translate(WITHOUT_SPACES_AND_QUOTES).lower().split("\n")
 
 
 def _first_line_of_each_shape(text: str) -> dict[str, int]:
@@ -116,13 +115,13 @@ def _first_line_of_each_shape(text: str) -> dict[str, int]:
 
 def _lines_that_matter(lines: list[str], candidates: list[int]) -> list[str]:
     """Return the candidates, given by index, that could hold a message, with the lines around them."""
-    kept: set[int] = set()
-    for index in candidates:
+    kept: list[str] = []
+    end = 0
+    for index in sorted(candidates):
         if MATTERS.search(lines[index].lower()):
-            start = max(index - CONTEXT, 0)
-            end = min(index + CONTEXT + 1, len(lines))
-            kept.update(range(start, end))
-    return [lines[index] for index in sorted(kept)]
+            start, end = max(index - CONTEXT, end), index + CONTEXT + 1
+            kept += lines[start:end]
+    return kept
 
 
 def _chunks(log: BinaryIO) -> Iterator[str]:

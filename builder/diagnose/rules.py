@@ -15,6 +15,7 @@ from pathlib import Path
 
 from builder.diagnose.causes import Severity
 from builder.diagnose.reading import Passage
+from builder.diagnose.sieve import Sieve
 from builder.probes.nvidia_libraries import linux_pattern, windows_pattern
 from builder.support.tables import table_beside
 
@@ -22,6 +23,8 @@ MESSAGES = Path(__file__).with_name("messages")
 MOST_SIGHTINGS = 30
 MOST_MATCHES_IN_A_PASSAGE = 1000
 LENGTH_BEFORE = 300
+# A shorter text is searched in less time than the sieve takes to make.
+WORTH_A_SIEVE = 50_000
 
 NVIDIA_LIBRARY = linux_pattern()
 SHARED_OBJECT_ENDING = r"\.so(?:\.\d{1,3}){0,3}|(?:\.\d+)*\.dylib"
@@ -96,19 +99,26 @@ def sightings(log: Iterable[Passage]) -> Seen:
     for passage in log:
         if not passage.text:
             continue
+        candidates = sieve().candidates(passage.text) if len(passage.text) > WORTH_A_SIEVE else None
         for name, rule in rules().items():
             kept = seen.get(name, [])
-            for pattern in rule.patterns:
-                _add_sightings(kept, compiled(pattern), passage)
+            for pattern in map(compiled, rule.patterns):
+                if candidates is None or pattern in candidates:
+                    _add_sightings(kept, pattern, passage)
             if kept:
                 seen[name] = kept
     return seen
 
 
+@cache
+def sieve() -> Sieve:
+    return Sieve([compiled(pattern) for rule in rules().values() for pattern in rule.patterns])
+
+
 def _add_sightings(kept: list[Sighting], pattern: re.Pattern[str], passage: Passage) -> None:
     # A pattern that takes no values can only show that its rule matches, and once is enough for that.
     takes_values = bool(pattern.groupindex)
-    if kept and not takes_values:
+    if (kept and not takes_values) or len(kept) >= MOST_SIGHTINGS:
         return
     most_matches = MOST_MATCHES_IN_A_PASSAGE if takes_values else 1
     for match in islice(pattern.finditer(passage.text), most_matches):

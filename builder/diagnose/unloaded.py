@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from builder.probes.nvidia_libraries import CUDA, NPP, product_of, stem_of, with_nvidias_spelling
 from builder.support.tables import table_beside
 
-VERSION_OF_A_SHARED_OBJECT = r"\.(\d[\d.]*?)(?:\.dylib)?$"
+VERSION_OF_A_SHARED_OBJECT = r"\.(\d[\d.]{0,30}?)(?:\.dylib)?$"
 # From here on, the number in a DLL's name is a major and a minor, run together.
 LOWEST_NUMBER_WITH_A_MINOR = 50
 

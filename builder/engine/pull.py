@@ -14,7 +14,7 @@ from builder.engine.login import login_for, refused_login, says_login_is_refused
 from builder.support.errors import BuilderError, Unavailable
 
 RATE_LIMIT = re.compile(r"toomanyrequests|too many requests|rate limit", re.IGNORECASE)
-NO_SUCH_TAG = re.compile(r"manifest unknown|manifest for .* not found|: not found$", re.IGNORECASE)
+NO_SUCH_TAG = re.compile(r"manifest unknown|manifest for .{0,500} not found|: not found$", re.IGNORECASE)
 NO_ANSWER = re.compile(
     r"dial tcp|no such host|timeout|deadline exceeded|connection re(fused|set)|proxyconnect|\bEOF\b"
     r"|unreachable|x509|forbidden|bad gateway|service unavailable",

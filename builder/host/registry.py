@@ -18,7 +18,7 @@ MANIFESTS = (
 # OAuth 2 refuses a token that has expired with 400.
 REFUSALS = (400, 401, 403)
 # In a WWW-Authenticate header.
-CHALLENGE_FIELD = r'(\w+)="([^"]*)"'
+CHALLENGE_FIELD = r'\b(\w+)="([^"]*)"'
 
 
 @dataclass(frozen=True, repr=False)

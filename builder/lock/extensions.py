@@ -22,6 +22,8 @@ from builder.project.dependencies import ADDRESS, Dependencies, package_of
 from builder.project.extensions.known import always_compiles_at_run_time, known_variables, may_compile_at_run_time
 from builder.project.source_build import SourceBuild
 
+OF_AN_EXTRA = r"[^;]*;.*\bextra\b"
+
 
 def with_extensions(added: Added, spec: Spec, base: Lock, blamed: str, network: NetworkSettings) -> Added:
     """Return the additions with what is compiled and the compiler for it, or raise SpecConflict."""
@@ -119,7 +121,7 @@ def _with_what_they_require(tools: Sequence[str], compiled: Mapping[str, SourceR
     lines = list(tools)
     for line in lines:
         if record := compiled.get(str(package_of(line))):
-            lines += [each for each in record.requires if each not in lines and not re.search(r";.*\bextra\b", each)]
+            lines += [each for each in record.requires if each not in lines and not re.match(OF_AN_EXTRA, each)]
     return lines
 
 

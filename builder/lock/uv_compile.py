@@ -45,7 +45,7 @@ MISSING_DATE = r"^warning: `?([\w.]+)-\S+ is missing an upload date"
 TOO_NEW = r"`([\w.-]+)` was filtered by `exclude-newer`"
 BUILD_FAILED = r"Failed to (download and )?build"
 FAILED_RELEASE = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)==(?P<version>[\w.+!]+)`"
-FAILED_ADDRESS = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)\s+@\s+(?P<address>[^`]+)`"
+FAILED_ADDRESS = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)\s+@\s(?P<address>[^`]+)`"
 NOT_LISTED = (
     r"\s([\w.-]{1,100})(?:\[[^]]{0,100}\])?\s+was\s+not\s+found\s+in|\sno\s+versions?\s+of\s+([\w.-]+)"
     r"|Failed to fetch: `[^`\s]*/([\w.-]+)/`"

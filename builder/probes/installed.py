@@ -15,7 +15,7 @@ USUAL_FOLDERS = ("/usr/local/cuda*/lib64", "/usr/local/lib", "/usr/lib/x86_64-li
 NAMES_NOT_SEARCHED = ("include", "__pycache__", "pkgs", ".cache")
 # Below each entry of sys.path.
 WHEELS_FOLDERS = ("/nvidia/*/lib", "/tensorrt*", "/*/lib")
-METADATA_FOLDER = r"(?P<name>.+?)-(?P<version>\d[^-]*)(-.*)?\.(dist|egg)-info$"
+METADATA_FOLDER = r"(?P<name>.{1,200}?)-(?P<version>\d[^-]*)(-.*)?\.(dist|egg)-info$"
 
 
 def distributions(packages: Dict[str, str]) -> List[Dict[str, Any]]:

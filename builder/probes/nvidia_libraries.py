@@ -47,8 +47,8 @@ STEMS_ON_WINDOWS = {
 
 REST_OF_A_STEM = r"[\w-]{1,40}?"
 # A wheel that bundles a library renames it, as in libcudart-1b201d85.so.10.1.
-HASHES = r"(?:-[0-9a-f]{8})*"
-DLL_ENDING = r"(?:64)?(?:_\d+)*\.dll"
+HASHES = r"(?:-[0-9a-f]{8}){0,4}"
+DLL_ENDING = r"(?:64)?(?:_\d+){0,4}\.dll"
 
 
 def stem_of(file_name: str) -> str:

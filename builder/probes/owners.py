@@ -52,7 +52,7 @@ def conda_packages() -> Iterator[Owner]:
 def _distribution(root: str, folder: str) -> Optional[Owner]:
     text = _text(os.path.join(folder, "METADATA")) or _text(os.path.join(folder, "PKG-INFO"))
     metadata = email.parser.HeaderParser().parsestr(text.partition("\n\n")[0])
-    named = re.match(r"(.+?)-(\d[^-]*)(-.*)?\.(dist|egg)-info$", os.path.basename(folder))
+    named = re.match(r"(.{1,200}?)-(\d[^-]*)(-.*)?\.(dist|egg)-info$", os.path.basename(folder))
     name, version = named.group(1, 2) if named else (metadata["Name"], metadata["Version"])
     if not name or not version:
         return None

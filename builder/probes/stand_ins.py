@@ -13,7 +13,7 @@ from .elf import DT_SONAME, Damaged, imported_symbols
 from .nvidia_libraries import DRIVER, product_of
 from .shim import load_shim
 
-LACKS_LIBRARY = re.compile(r"(lib[^\s/:]+): cannot open shared object")
+LACKS_LIBRARY = re.compile(r"(lib[^\s/:]{1,200}): cannot open shared object")
 LACKS_SYMBOL = re.compile(r"(/.+): undefined symbol: (\w+)")
 DRIVER_SYMBOL = re.compile(r"cu[A-Z]|nvml[A-Z]|cuvid[A-Z]|NvEnc|NvOF")
 

@@ -12,7 +12,7 @@ from builder.suites.probing import Prober
 from builder.suites.verdicts import Failure
 
 LACKS_ANOTHER_LIBRARY = r"(lib\S+): cannot open"
-MIXED_VERSIONS = "undefined symbol|not defined in file|version `.*' not found|different versions"
+MIXED_VERSIONS = "undefined symbol|not defined in file|version `.{1,100}' not found|different versions"
 FOLDER_OF_NVIDIAS_WHEEL = r"-packages/nvidia/\w+/lib$"
 
 

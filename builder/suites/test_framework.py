@@ -105,5 +105,5 @@ def _libraries_not_loaded(log: str) -> list[str]:
     """Return the libraries that a framework's log says it could not load, each once."""
     names = re.findall(r"Could not load dynamic library '([^']+)'", log)
     if not names:
-        names = re.findall(r"(lib\S+): cannot open shared object", log)
+        names = re.findall(r"(lib\S{1,200}): cannot open shared object", log)
     return list(dict.fromkeys(names))

@@ -14,7 +14,7 @@ from builder.suites.preloading import check_preloading
 from builder.suites.verdicts import Failure, OptionalMissing
 
 # A line of `ldconfig -p`, such as "libz.so.1 (libc6,x86-64) => /lib/libz.so.1". Its groups are the name and the path.
-CACHE_ENTRY = re.compile(r"^\s*(\S+) \(.*\) => (.+)$", re.MULTILINE)
+CACHE_ENTRY = re.compile(r"^\t(\S+) \([^)\n]*\) => (.+)$", re.MULTILINE)
 DRIVER_MOUNTS = ("/usr/local/nvidia/lib", "/usr/local/nvidia/lib64")
 
 

@@ -1,5 +1,7 @@
 """How the container really starts: its entrypoint, the Python that its command gets, and its variables."""
 
+import glob
+import posixpath
 import re
 import shlex
 from collections.abc import Iterator
@@ -73,7 +75,7 @@ def _obstacles(inspection: Inspection, image: LocalImage, start: Start) -> Itera
         own = set(words_in(stop.words)).intersection(words_in(image.entrypoint)).difference(FROM_THE_DRIVER)
         for program in own.intersection(re.findall(NOT_RUN, stop.log)):
             yield why_not_executable(host, start.first, program) or Obstacle(_said_by(inspection, stop))
-    if not stop and (_runs_a_script(image) or "-m" in python_in(image.command)):
+    if not stop and (_script_of(image) or "-m" in python_in(image.command)):
         yield why_not_executable(prober.host, start.process, python_in(image.command)[0])
 
 
@@ -115,10 +117,11 @@ def test_checked_python_is_the_one_that_the_command_gets(inspection: Inspection,
         note(f"{own}{others}")
         return
 
+    _check_nothing_is_in_the_way(inspection, image, start)
     remedy = "Put the right one first on PATH or in the command, or name it with --python."
     if of_command != prober.python:
         message = f"the command gets {of_command}, which has no framework for the GPU. {own}{others} {remedy}"
-        if not start.stop and _runs_a_script(image):
+        if not start.stop and _script_of(image):
             raise Failure("wrong-python", message)
         raise inspection.options.warning("wrong-python", message)
     has_it_elsewhere = any(each.is_gpu_build for frameworks in elsewhere.values() for each in frameworks)
@@ -127,9 +130,23 @@ def test_checked_python_is_the_one_that_the_command_gets(inspection: Inspection,
     note(f"the command gets {prober.python}." + (f" Not checked:{others}" if others else ""))
 
 
-def _runs_a_script(image: LocalImage) -> bool:
-    """Return whether the command gives its Python a script. A module, such as Jupyter, may only start others."""
-    return any(word.endswith(".py") for word in python_in(image.command)[1:3])
+def _script_of(image: LocalImage) -> str | None:
+    """Return the script that the command gives its Python. A module, such as Jupyter, may only start others."""
+    return next((word for word in python_in(image.command)[1:3] if word.endswith(".py")), None)
+
+
+def _check_nothing_is_in_the_way(inspection: Inspection, image: LocalImage, start: Start) -> None:
+    """Python looks beside its script first, and the probes lie elsewhere."""
+    script = _script_of(image)
+    if not script:
+        return
+    folder = glob.escape(posixpath.dirname(posixpath.join(start.process.folder, script)))
+    for installed in inspection.installed:
+        module = installed.framework.module
+        for path in inspection.prober.files(f"{folder}/{module}.py", f"{folder}/{module}/__init__.py"):
+            if not path.startswith(f"{installed.distribution.root}/"):
+                message = f"{script} would import {path} in place of {installed.distribution}. Rename it."
+                raise Failure("package-conflict", message)
 
 
 def _frameworks_elsewhere(inspection: Inspection, pythons: Pythons) -> dict[str, list[InstalledFramework]]:

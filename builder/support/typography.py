@@ -23,6 +23,7 @@ def straighten(text: str) -> str:
     lines = []
     free_indent = None  # That of the key whose free text goes on, if any does.
     block_indent, has_begun = None, False  # That of the line that began a block scalar, and whether it has text yet.
+    is_pasted = False  # Whether that line ends in a no-break space, as all do that come from some web pages.
     for typed in text.split("\n"):
         content = typed.lstrip(f" {NO_BREAK_SPACE}")
         indent = len(typed) - len(content)
@@ -30,7 +31,7 @@ def straighten(text: str) -> str:
         if block_indent is not None and (not line or indent > block_indent):
             # Spaces at the end of a line belong to a block's text. Before its first line, they would set its indent.
             has_begun = has_begun or bool(line)
-            lines.append(" " * indent + content if has_begun else line)
+            lines.append(" " * indent + content.removesuffix(NO_BREAK_SPACE * is_pasted) if has_begun else line)
             continue
         block_indent = None
         if free_indent is not None and _continues_free_text(line, indent, free_indent):
@@ -43,6 +44,7 @@ def straighten(text: str) -> str:
             lines.append(plain[:end_of_layout] + line[end_of_layout:])
         if free_indent is not None and BEGINS_A_BLOCK.search(line):
             block_indent, has_begun = indent, False
+            is_pasted = typed.endswith(NO_BREAK_SPACE)
     return "\n".join(lines)
 
 

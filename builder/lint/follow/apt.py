@@ -24,16 +24,14 @@ KEY_ADDRESS = "https://developer.download.nvidia.com/compute/{}/x86_64/" + NEW_K
 def note_sources(moment: Moment) -> None:
     """Note what any command does to NVIDIA's repositories and keys."""
     apt, text = moment.contents.apt, moment.text
-    if moment.ran.words[0] in ("rm", "mv", "sed") and re.search(
-        r"sources\.list\.d|cuda\S*\.list|nvidia\S*\.list", text
-    ):
+    if moment.ran.words[0] in ("rm", "mv", "sed") and re.search(r"sources\.list\.d|(cuda|nvidia)\S{0,100}\.list", text):
         # What is left may be signed with any key.
         apt.keys.add(NEW_KEY)
         return
     for named in re.finditer(REPOSITORY, text):
         is_plain = re.fullmatch(r"(ubuntu|debian)\d+", named["system"])
         apt.repositories.add(f"{named['kind']}/{named['system']}" if is_plain else "unknown")
-    if re.search(r"cuda-keyring|nvidia\S*\.list|-repo-\S*\.deb", text) and not apt.repositories:
+    if re.search(r"cuda-keyring|nvidia\S{0,100}\.list|-repo-\S{0,100}\.deb", text) and not apt.repositories:
         apt.repositories.add("unknown")
     if re.search(f"{NEW_KEY}|cuda-keyring|cuda-archive-keyring|trusted=yes|allow-?insecure", text, re.IGNORECASE):
         apt.keys.add(NEW_KEY)
@@ -131,7 +129,7 @@ def _check_key(moment: Moment) -> None:
     if apt.keys != {OLD_KEY} or not repositories or contents.is_in_doubt(Reach.ANYTHING):
         return
     script = " ".join([moment.run.instruction.text, *moment.run.instruction.heredocs])
-    goes_on = re.search(r"update[^&;|\n]*(;|(?<!\\)\n\s*[a-z])", script) and not re.search(r"set -\w*e", script)
+    goes_on = re.search(r"update[^&;|\n]{0,300}(;|(?<!\\)\n\s*[a-z])", script) and not re.search(r"set -\w*e", script)
     if goes_on or moment.ran.command.may_fail:
         return
     # Every later update would fail alike.

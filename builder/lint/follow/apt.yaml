@@ -1,5 +1,5 @@
 # Patterns for the names of apt's packages.
-nvidias: ^(cuda|nvidia-|libnvidia-|cudnn|tensorrt|libcu(dnn|blas|fft|rand|solver|sparse|dart|pti)|libnv(infer|onnx|parsers|jit|rtc)|libnccl)|libnvinfer|^nvtop$|(cuda|cudnn|nv|tensorrt|\*).*\.deb$
+nvidias: ^(cuda|nvidia-|libnvidia-|cudnn|tensorrt|libcu(dnn|blas|fft|rand|solver|sparse|dart|pti)|libnv(infer|onnx|parsers|jit|rtc)|libnccl)|libnvinfer|^nvtop$|(cuda|cudnn|nv|tensorrt|\*).{0,200}\.deb$
 drivers: nvtop|nvidia-cuda-toolkit|nvidia-(driver|headless|open|dkms|utils|\d+).*|cuda-drivers.*|libnvidia-(compute|gl|decode|encode)-.*|libcuda1.*|cuda(-runtime)?(-\d+(-\d)?)?
 harmless: >-
   (cuda-(keyring|compat|nsight|nvprof|nvtx|nvml|gdb|cuobjdump|nvdisasm|cuxxfilt|nvprune|sanitizer|profiler-api|cccl|crt|samples|driver-dev|nvvm|memcheck)|nvidia-(container|docker|modprobe|settings|opencl)|libnvidia-(container|ml-dev)|libnvinfer-headers|libnvinfer-doc).*

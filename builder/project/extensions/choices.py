@@ -10,7 +10,7 @@ from builder.support.tables import table_beside
 
 ARCHITECTURES = "TORCH_CUDA_ARCH_LIST"
 NAMES_ARCHITECTURES = r"gencode|-arch|arch=|sm_\d|compute_\d|ARCH"
-FORCING = rf"\w*FORCE\w*CUDA\w*|\w*(WITH|USE|BUILD)_CUDA\w*|{ARCHITECTURES}"
+FORCING = rf"\w{{0,60}}(FORCE\w{{0,60}}|(WITH|USE|BUILD)_)CUDA\w{{0,60}}|{ARCHITECTURES}"
 # By these, a script may decide in ways that cannot be told without running it.
 SIGNS_OF_A_CHOICE = {"environ", "getenv", "argv", "which", "exists", "BuildError", "Exception", "platform"}
 

@@ -21,7 +21,7 @@ NATIVE = (
     r".*\.(c|cc|cpp|cxx|cu|cuh|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc|def|i|ptx|pyx|pxd|pxi|f|f90|s|a|lds?|map|in|jinja2?)"
 )
 BUILD_SCRIPT = r"setup\.cfg|cmakelists\.txt|.*\.(cmake|mk)|(gnu)?makefile|meson(\.build|\.options|_options\.txt)"
-PROSE_OR_LIST = r"(readme|licen[cs]e|copying|notice|authors|change(s|log)|history)[^/]*|.*\.(md|rst)|.*req.*\.txt"
+PROSE_OR_LIST = r"(readme|licen[cs]e|copying|notice|authors|change(s|log)|history)[^/]*|.*\.(md|rst)|.*req.{0,99}\.txt"
 USUAL_PROSE = r"README|LICEN[CS]E|requirements\.txt"
 # Their headers have no suffix.
 HEADER_FOLDERS = ("include", "Eigen")

@@ -23,7 +23,7 @@ CUDA_IN_BUILD_FILE = (
     r"^[ \t]*(?:(?:project|enable_language|add_languages)\s*\([^)]{0,500}[\s('\"]|enable_language\s*\(\s*)cuda\b"
     r"|^[ \t]*cuda_add_library\s*\("
 )
-RUN_TIME_COMPILER = r"cpp_extension\.load(_inline)?\(|cpp_extension import [^\n]*\bload(_inline)?\b|\bSourceModule\("
+RUN_TIME_COMPILER = r"cpp_extension\.load(_inline)?\(|cpp_extension import .{0,300}\bload(_inline)?\b|\bSourceModule\("
 MOST_MODULES_READ = 2000
 
 

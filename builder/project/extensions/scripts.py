@@ -11,7 +11,7 @@ from builder.project.python_source import parse_python
 from builder.support.errors import BadInput
 
 MOST_FILES = 200
-ABOUT_THE_PACKAGE = r"__\w+__|(?i:\w*version\w*)"
+ABOUT_THE_PACKAGE = r"__\w+__|(?i:\w{0,60}version\w{0,60})"
 
 
 @dataclass

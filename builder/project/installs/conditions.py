@@ -19,7 +19,7 @@ def holds(text: str, variables: Mapping[str, str]) -> bool | None:
     """Return the result of such tests, which && or || may join. None for any other command."""
     if len(text) > LONGEST:
         return None
-    first, *rest = re.split(r"\s*(&&|\|\|)\s*", text.replace("\\\n", "").strip())
+    first, *rest = map(str.strip, re.split(r"(&&|\|\|)", text.replace("\\\n", "")))
     result = _holds_alone(first, variables)
     for sign, test in zip(rest[::2], rest[1::2], strict=True):
         decisive = sign == "||"

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 LOCAL_PATH = r"\.|/|file:|\{root:uri\}|[\w.-]+[/\\]|[\w.+-]+\.(whl|tar\.gz|zip)(\[|$)"
-NAMED_PATH = r"(?P<name>[\w.-]+)\s*(?P<extras>\[[^\]]*\])?\s*@\s*(?P<path>(\.|file:|\{root:uri\}).*)"
+NAMED_PATH = r"(?P<name>[\w.-]+)(?:\s*(?P<extras>\[[^\]]*\]))?\s*@\s*(?P<path>(\.|file:|\{root:uri\}).*)"
 # How Hatch, PDM and the shell name the project's folder.
 PROJECT_FOLDER = r"^(\{root:uri\}|file:/*\$\{(PROJECT_ROOT|PWD)\})"
 EXTRAS = r"\[(?P<extras>[\w.,\s-]*)\]$"

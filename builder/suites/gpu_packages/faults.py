@@ -21,7 +21,7 @@ from builder.suites.gpu_packages.subject import Subject
 from builder.support.versions import is_version
 
 UNDEFINED_SYMBOL = re.compile(r"(?:undefined symbol: |symbol )(\w+)")
-LACKS_VERSION = re.compile(r"version `([^']+)' not found")
+LACKS_VERSION = re.compile(r"version `([^']{1,100})' not found")
 # What a library may say as it gives up for want of a GPU.
 NO_GPU = re.compile(r"(?i)driver|no CUDA|cuInit|cudaGetDevice|no GPU")
 # A package may have a build for each CPU, such as one for AVX-512, and load only the one that suits.
@@ -185,4 +185,4 @@ def readable(symbol: str) -> str:
 
 def _short(error: str) -> str:
     """Return the loader's error without the folders of site-packages."""
-    return re.sub(r"/\S*-packages/", "", error)[: 2 * QUOTED_WIDTH]
+    return re.sub(r"/\S{0,300}-packages/", "", error)[: 2 * QUOTED_WIDTH]

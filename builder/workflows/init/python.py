@@ -100,7 +100,7 @@ def _within_markers(pythons: list[str], choices: Sequence[Choice]) -> list[str]:
 
 def _nearest_to_named(pythons: list[str], named: SpecifierSet) -> str:
     """Return the Python nearest to the first in the project's range, or the oldest if that is no Python 3."""
-    first = re.search(r"\d+\.\d+", str(named))
+    first = re.search(r"\b\d+\.\d+", str(named))
     if first and first[0].startswith("3."):
         return _nearest_first(pythons, first[0])[0]
     return pythons[0]

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from builder.diagnose import reading
 from builder.diagnose.causes import causes
 from builder.diagnose.explain import explain, explain_text
+from builder.diagnose.rules import compiled, rules, sieve
 from tests.unit.diagnose.logs import LOGS, each_log
 
 VLLM_PREFIX = "(EngineCore_DP0 pid=71) ERROR 01-05 12:00:01 [core.py:842] "
@@ -98,3 +99,13 @@ def test_long_log_takes_little_memory_and_gives_one_finding_for_a_cause(tmp_path
     tracemalloc.stop()
     assert [finding.cause for finding in findings] == ["cuda-library-missing"]
     assert peak < path.stat().st_size / 2
+
+
+@each_log
+@pytest.mark.parametrize("other_writing", ["", "\u8bad\u7ec3"])
+def test_sieve_keeps_every_pattern_that_matches(case, other_writing):
+    text = reading.Passage(f"{other_writing}\n{case['log']}".splitlines()).text
+    patterns = [compiled(pattern) for rule in rules().values() for pattern in rule.patterns]
+    candidates = sieve().candidates(text)
+    assert {pattern for pattern in patterns if pattern.search(text)} <= candidates
+    assert len(candidates) < len(patterns) / 10
