@@ -11,6 +11,8 @@ inputs:
     description: The tag or id of an image on the runner's engine.
   python:
     description: Alone, an environment on the runner. With an image, the Python in it.
+  env:
+    description: Variables that the image's entrypoint wants, one NAME=VALUE on each line.
   gpu:
     description: A card that it must run on, such as RTX 5090.
   driver:
@@ -53,12 +55,17 @@ runs:
       env:
         IMAGE: ${{ inputs.image }}
         PYTHON: ${{ inputs.python }}
+        VARIABLES: ${{ inputs.env }}
         GPU: ${{ inputs.gpu }}
         DRIVER: ${{ inputs.driver }}
         REQUIRE: ${{ inputs.require }}
         REQUIRE_GPU: ${{ inputs.require-gpu == 'true' && 'yes' || '' }}
         JUNIT: ${{ inputs.junit }}
-      run: >-
-        "$RUNNER_TEMP/builder-action/bin/builder" test --markdown "$GITHUB_STEP_SUMMARY"
-        ${PYTHON:+--python "$PYTHON"} ${REQUIRE:+--require "$REQUIRE"} ${REQUIRE_GPU:+--require-gpu}
-        ${GPU:+--gpu "$GPU"} ${DRIVER:+--driver "$DRIVER"} ${JUNIT:+--junit "$JUNIT"} -- ${IMAGE:+"$IMAGE"}
+      run: |
+        variables=()
+        while read -r line; do
+          variables+=(${line:+--env "$line"})
+        done <<<"$VARIABLES"
+        "$RUNNER_TEMP/builder-action/bin/builder" test --markdown "$GITHUB_STEP_SUMMARY" "${variables[@]}" \
+          ${PYTHON:+--python "$PYTHON"} ${REQUIRE:+--require "$REQUIRE"} ${REQUIRE_GPU:+--require-gpu} \
+          ${GPU:+--gpu "$GPU"} ${DRIVER:+--driver "$DRIVER"} ${JUNIT:+--junit "$JUNIT"} -- ${IMAGE:+"$IMAGE"}

@@ -36,7 +36,7 @@ exclude-newer = "2025-10-01"
 # By file: how a line begins, and the pieces that it repeats, each of which can make a pattern backtrack.
 LONG_LINES = {
     "requirements.txt": (["torch", "-e .", "https://index.example/"], [" ", "[", "#egg=", "/a-1", " -x", "\\\n"]),
-    "Dockerfile": (["FROM python\nRUN pip install torch "], ["(", "a|", "$(", "a && ", "<a", "${a", "a "]),
+    "Dockerfile": (["FROM python\nRUN pip install torch "], ["(", "a|", "$(", "a && ", "<a", "${a", "a ", "a@"]),
     "README.md": (["pip install torch ", "```\npip install torch "], ["`", "a ", "[", "PyTorch 1", "<"]),
 }
 

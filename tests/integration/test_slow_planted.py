@@ -14,7 +14,6 @@ PLAIN = '#!/bin/sh\nexec "$@"\n'
 AS_NOBODY = '#!/bin/sh\nexec setpriv --reuid nobody --regid nogroup --clear-groups "$@"\n'
 IN_SITE = "cd /opt/python/lib/python3*/site-packages"
 CUDA = "/usr/local/cuda/lib64"
-# A new folder is made at once, where moving one in an overlay would copy its gigabytes.
 OFF_THE_PATH = "RUN grep -rl cuda /etc/ld.so.conf.d | xargs rm && ldconfig\n"
 VENV = "RUN python -m venv --without-pip {} /venv\n"
 CPU_BUILD = "RUN cd /venv/lib/python*/site-packages && mkdir {0} {1}.dist-info && touch {0}/__init__.py\n"
@@ -53,7 +52,8 @@ FAULTS = {
         "#!/bin/sh\n. /venv/bin/activate\nexec python -m http.server\n", "wheel", "cpu-only-build", "CPU-only",
     ),
     "bash-in-a-shell-form": (
-        "torch", "ENTRYPOINT source /etc/profile && python serve.py", PLAIN, "entrypoint", "entrypoint-broken", "source",
+        "torch", "ENTRYPOINT source /etc/profile && python serve.py", PLAIN,
+        "entrypoint", "entrypoint-broken", "source",
     ),
     "provider-switched-off": ("ort", "ENV ORT_CUDA_UNAVAILABLE=1", PLAIN, "variables", "gpu-hidden", "onnxruntime"),
     "capabilities-with-a-space": (

@@ -14,6 +14,8 @@ from builder.project.installs.stages import Transfer
 NVIDIAS = r"cudnn|nvinfer|tensorrt|nccl|cublas|cudart|libcu(?!rl|ps)|cuda[-_](\d|repo|toolkit)|/usr/local/cuda"
 LIBRARY_FOLDER = r"/(usr(/local)?/?)?(lib(64)?(/x86_64-linux-gnu)?)?"
 TEXT_FILE = r".*\.(txt|in|py|sh|toml|ya?ml|json|lock|md|patch|pub|list|whl)"
+# fnmatch is quadratic in the length of a pattern.
+LONGEST_PATTERN = 500
 MOST_MATCHES = 200
 
 
@@ -82,7 +84,8 @@ def _matches(source: str, context: Path) -> list[Path]:
     name = posixpath.normpath("/" + source).lstrip("/")
     if "\0" in name or "**" in name:
         return []
-    found = islice(glob.iglob(name, root_dir=context), MOST_MATCHES) if glob.has_magic(name) else [name]
+    is_pattern = glob.has_magic(name) and len(name) <= LONGEST_PATTERN
+    found = islice(glob.iglob(name, root_dir=context), MOST_MATCHES) if is_pattern else [name]
     paths = [context / each for each in sorted(found)]
     return [path for path in paths if os.path.exists(path) and _is_within(path, context)]
 

@@ -16,6 +16,9 @@ MAX_LENGTH = 20_000
 # The parser's time grows with the square of the count of these signs.
 NESTING_SIGNS = "(|"
 MAX_NESTING_SIGNS = 200
+# So it does with these, at each of which it tries to recover from an error.
+SLOW_SIGNS = ")@?&;>"
+MAX_SLOW_SIGNS = 1500
 MAX_DEPTH = 50
 NOT_RUN_HERE = ("command_substitution", "process_substitution", "heredoc_body", "comment")
 # What stands after || to end the script, and not to carry on.
@@ -74,7 +77,8 @@ def _in_braces(found: re.Match[str]) -> str:
 
 
 def _is_within_limits(text: str) -> bool:
-    return len(text) <= MAX_LENGTH and sum(map(text.count, NESTING_SIGNS)) <= MAX_NESTING_SIGNS
+    nesting, slow = sum(map(text.count, NESTING_SIGNS)), sum(map(text.count, SLOW_SIGNS))
+    return len(text) <= MAX_LENGTH and nesting <= MAX_NESTING_SIGNS and slow <= MAX_SLOW_SIGNS
 
 
 def _parse(text: str) -> Node:

@@ -14,6 +14,8 @@ from builder.support.files import read_text
 
 # configparser's pattern for a key is quadratic in a line's length.
 LONGEST_LINE = 2000
+# So is its error in the count of wrong lines.
+MOST_LINES = 5000
 # On one line, a semicolon parts requirements, unless a marker follows it.
 BETWEEN_REQUIREMENTS = r";(?!\s*\(?(python_|sys_|os_|platform_|implementation_|extra\b))"
 
@@ -49,6 +51,8 @@ def read_sections(text: str, path: Path) -> dict[str, dict[str, str]]:
     """Return the sections of a text in INI form, with their values as they were typed."""
     if any(len(line) > LONGEST_LINE for line in text.split("\n")):
         raise BadInput(f"{path} has a line of more than {LONGEST_LINE} characters", "Break it into shorter ones.")
+    if text.count("\n") > MOST_LINES:
+        raise BadInput(f"{path} has more than {MOST_LINES} lines", "Check that this is the right file.")
     parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
     parser.optionxform = str  # type: ignore[assignment, method-assign]
     try:
