@@ -17,8 +17,8 @@ from builder.support.errors import BadInput, BuilderError
 
 INSPECTION = pytest.StashKey[Inspection]()
 SUITES = (
-    "start", "packages", "loader", "libraries", "labelled", "compilers", "framework", "variants", "gpu_packages",
-    "extensions", "ordinary_packages", "fit", "execution",
+    "entrypoint", "python", "variables", "packages", "loader", "libraries", "labelled", "compilers", "framework",
+    "variants", "gpu_packages", "extensions", "ordinary_packages", "fit", "execution",
 )  # fmt: skip
 # What a passing check calls with what it found.
 Note = Callable[[str], None]

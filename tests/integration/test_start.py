@@ -117,6 +117,9 @@ SOUND_IMAGES = {
         f'{OFF_THE_PATH}WORKDIR /opt\nENV LD_LIBRARY_PATH=cuda\nCMD ["../usr/bin/python", "train.py"]', SOUND, {},
     ),
     "command-prepares": (f"{OFF_THE_PATH}CMD export LD_LIBRARY_PATH=/opt/cuda && python train.py", SOUND, {}),
+    "command-with-a-condition": (
+        OFF_THE_PATH + "CMD if true; then LD_LIBRARY_PATH=/opt/cuda python -m http.server; fi", SOUND, {},
+    ),
     "cpu-build-on-the-side": (VENV + "ENV CUDA_VISIBLE_DEVICES=0,1 NVIDIA_DRIVER_CAPABILITIES=all", SOUND, {}),
     "runs-its-own-program": (
         OFF_THE_PATH + ENTER, "#!/bin/sh\nLD_LIBRARY_PATH=/opt/cuda exec python -c 'exit(\"no model\")'\n",

@@ -73,6 +73,9 @@ def start_of(image: LocalImage, run: RunEntrypoint) -> Start | None:
     # The command may prepare too, as `conda run -n env python train.py` does.
     words = wrapper_in(image.command) if python_in(image.command) else of_entrypoint
     start = _try(words, first, run)
+    if start.stop and "syntax error" in start.stop.log.lower():
+        # A line was cut within an `if` or a quotation.
+        start = _try(image.command, first, run)
     if start.stop and words != of_entrypoint:
         without_command = _try(of_entrypoint, first, run)
         return replace(without_command, stop=without_command.stop or start.stop)
@@ -102,6 +105,11 @@ def python_in(command: Sequence[str]) -> list[str]:
         if re.fullmatch(PYTHON, word):
             return words[index:]
     return []
+
+
+def script_in(command: Sequence[str]) -> str | None:
+    """Return the script that a command gives its Python. A module, such as Jupyter, may only start other Pythons."""
+    return next((word for word in python_in(command)[1:3] if word.endswith(".py")), None)
 
 
 def wrapper_in(command: Sequence[str]) -> list[str]:
