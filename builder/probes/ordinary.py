@@ -36,16 +36,18 @@ def _load(owner: Owner, modules: Dict[str, str], must_import: bool) -> Result:
     if not unopened and not must_import:
         return {}
     names = _top_packages(owner)
-    # With none of its modules, a package is of no use even if its top imports.
-    if len(unopened) == len(modules):
+    # PyQt's top imports with none of its modules. Where only a few fail, they are optional parts, as Numba's are.
+    if len(unopened) > len(modules) / 2:
         names += unopened[:1]
     results, _ = run_apart([partial(_import, name) for name in names], [])
     return next(filter(None, results), {})
 
 
 def _top_packages(owner: Owner) -> List[str]:
-    """Return the outermost package around each of its libraries."""
-    tops = set()
+    """Return the outermost package around each of its libraries, and any module of its own name, such as vtk."""
+    name = owner.name.replace("-", "_")
+    paths = [os.path.join(owner.root, name + ending) for ending in (".py", "/__init__.py")]
+    tops = {name} if any(map(os.path.exists, paths)) else set()
     for path in owner.libraries:
         folders = os.path.relpath(path, owner.root).split(os.sep)[:-1]
         for count in range(1, len(folders) + 1):

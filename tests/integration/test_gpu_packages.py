@@ -60,7 +60,7 @@ def test_package_with_no_framework_is_checked_and_what_it_opens_late_is_unknown(
     found = report(environment, status=0, LD_LIBRARY_PATH=cublas.parent)
     checks = found["by_id"]
     assert (found["frameworks"], found["packages"], found["fits"]) == ({}, {"some-ops": "1.0"}, [])
-    assert having("passed", checks) == {"ldconfig", "library-path", "binaries@some-ops", "cuda@some-ops"}
+    assert having("passed", checks) == {"ldconfig", "library-path", "binaries@some-ops", "cuda@some-ops", "imports"}
     assert having("skipped", checks) == {"late@some-ops", "execution"}
     assert "libnccl.so.2" in checks["late@some-ops"]["detail"]
     assert having("failed", report(environment, "--require-gpu", status=1, LD_LIBRARY_PATH=cublas.parent)["by_id"]) == {
@@ -252,3 +252,24 @@ def test_needs_reads_any_wheel_and_refuses_one_that_is_cut_or_has_no_gpu_code(tm
     assert "cut/_C.so is cut short" in builder("needs", wheel("cut", ops.read_bytes()[:3000]), status=2).stderr
     ordinary = library(tmp_path / "plain.so").read_bytes()
     assert "has no GPU code" in builder("needs", wheel("plain", ordinary), status=2).stderr
+
+
+def test_ordinary_package_is_blamed_only_if_it_is_of_no_use(environment, tmp_path):
+    absent = library(tmp_path / "libnot-here.so.1")
+
+    def add_modules(name, top, sound, broken):
+        for number in range(sound + broken):
+            path = environment.site / top / f"m{number}.so"
+            library(path, f"int PyInit_m{number}() {{ return 0; }}", *([absent] if number >= sound else []))
+        environment.install(name, top=top)
+
+    add(environment, "ops")
+    add_modules("optional-part", "optional_part", sound=2, broken=1)
+    add_modules("mostly-broken", "mostly_broken", sound=1, broken=2)
+    add_modules("front", "front_modules", sound=2, broken=1)
+    (environment.site / "front.py").write_text("import front_modules.m2")
+
+    check = report(environment, status=0)["by_id"]["imports"]
+    assert (check["cause"], check["warning"]) == ("system-library-missing", True)
+    assert [line.split()[0] for line in check["detail"].splitlines()] == ["front", "mostly-broken"]
+    assert having("failed", report(environment, "--require", "all", status=1)["by_id"]) == {"imports"}

@@ -143,6 +143,6 @@ def test_opencv_fails_without_its_libraries_and_init_adds_them(images, tmp_path)
     assert "libGL.so.1" in found["imports"]["detail"]
     assert "Add libgl1, libglib2.0-0 to `apt`" in found["imports"]["detail"]
 
-    (tmp_path / "requirements.txt").write_text("onnxruntime-gpu==1.20.1\nopencv-python==4.10.0.84\n")
+    (tmp_path / "requirements.txt").write_text("onnxruntime-gpu==1.20.2\nopencv-python==4.10.0.84\n")
     builder("init", tmp_path, "--force")
     assert by_id(build(tmp_path, "portable")["report"])["imports"]["status"] == "passed"

@@ -6,6 +6,11 @@ libraries: [cublas, cudart, cudnn, cufft, cufile, cupti, curand, cusolver, cuspa
 apt:
   opencv-python: &opencv libgl1 libglib2.0-0 libsm6 libxext6 libxrender1
   opencv-contrib-python: *opencv
+  open3d: libgl1 libgomp1 libx11-6
+  pyqt5: libgl1 libglib2.0-0
+  vtk: libgl1 libx11-6 libxrender1
+  python-magic: libmagic1
+  pyzbar: libzbar0
   soundfile: libsndfile1
   librosa: libsndfile1
   gitpython: git
