@@ -8,11 +8,13 @@ from dataclasses import replace
 from packaging.utils import canonicalize_name
 from pypi_simple import PYPI_SIMPLE_ENDPOINT, DistributionPackage
 
-from builder.host.http import Session, open_session
+from builder.host.http import BadAnswer, Session, open_session
 from builder.host.network import NetworkSettings
 from builder.lock.index_page import read_project_page
 from builder.lock.link_pages import files_by_project, link_pages
+from builder.support.errors import Unavailable
 
+SECONDS_FOR_A_LOOK = 5
 # By its path and not its host, so that a mirror counts too.
 PYTORCH_PATH = r"/whl(/nightly|/test)?(/cpu|/cu\d+)?/?$"
 
@@ -65,6 +67,16 @@ def further_indexes(network: NetworkSettings) -> list[str]:
 def pytorch_indexes(network: NetworkSettings) -> list[str]:
     """Return PyTorch's indexes. They date a file by its last change, which can be years after its release."""
     return [url for url in further_indexes(network) if re.search(PYTORCH_PATH, url)]
+
+
+def bad_answer_of_an_index(network: NetworkSettings) -> BadAnswer | None:
+    """Ask each index once for the installer that every build fetches, and return the error if one answers badly."""
+    try:
+        with open_session(network, "the package index", SECONDS_FOR_A_LOOK) as session:
+            Index(session).files("uv")
+    except Unavailable as error:
+        return error if isinstance(error, BadAnswer) else None
+    return None
 
 
 def is_linux_wheel(filename: str) -> bool:

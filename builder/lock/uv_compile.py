@@ -48,7 +48,7 @@ FAILED_RELEASE = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)==(?P<version>[\w.+!]+)`"
 FAILED_ADDRESS = rf"{BUILD_FAILED} `(?P<name>[\w.-]+)\s+@\s(?P<address>[^`]+)`"
 NOT_LISTED = (
     r"\s([\w.-]{1,100})(?:\[[^]]{0,100}\])?\s+was\s+not\s+found\s+in|\sno\s+versions?\s+of\s+([\w.-]+)"
-    r"|Failed to fetch: `[^`\s]*/([\w.-]+)/`"
+    r"|Failed to fetch:\s+`?[^`\s]{1,500}/([\w.-]+)/[`\s]"
 )
 
 _indexes_that_answer: set[str] = set()

@@ -69,8 +69,19 @@ def build_image(engine: Engine, image: ImageDefinition, lock: Lock, options: Bui
         with progress:
             return _Build(engine, options, network, progress).run(image, lock)
     except BuilderError as error:
-        error.log = progress.log_path
-        raise
+        root = _of_a_failing_index(error, network) or error
+        root.log = progress.log_path
+        raise root from None
+
+
+def _of_a_failing_index(error: BuilderError, network: NetworkSettings) -> BuilderError | None:
+    """Return the error that names the index, if that is why a step failed. An installer may only miss a package."""
+    if error.code not in ("wheel-not-found", "download-refused", "download-failed", "hash-mismatch"):
+        return None
+    # This takes longer to import than a build in which nothing has changed takes to run.
+    from builder.lock.index import bad_answer_of_an_index
+
+    return bad_answer_of_an_index(network)
 
 
 @dataclass(frozen=True)

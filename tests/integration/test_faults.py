@@ -64,6 +64,18 @@ def test_lost_network_is_not_taken_for_a_missing_package(last_good, tmp_path, ba
     assert "Full log: " in error
 
 
+def test_index_that_wants_a_sign_in_is_not_taken_for_a_missing_package(last_good, tmp_path):
+    class SignIn(Handler):
+        def do_GET(self):
+            self.reply(200, b"<form>Sign in</form>", Content_Type="text/html")
+
+    with serve(SignIn) as index:
+        spec = copy_of(TF28, tmp_path / "mine", miss_cache)
+        error = builder("build", spec, *PORTABLE, PIP_INDEX_URL=index.url, status=3).stderr
+    assert f"error: the package index {index.url} answers 200" in error
+    assert "Full log: " in error
+
+
 def test_full_disk_in_a_step_is_recognised(client, debian):
     output = shell(
         client,

@@ -2,6 +2,7 @@
 
 import json
 import signal
+from itertools import product
 
 import pytest
 
@@ -52,7 +53,11 @@ def failure(project, command, index, further=""):
 
 @pytest.mark.parametrize(
     ("answer", "command"),
-    [*((answer, "init") for answer in ANSWERS), *((a, c) for a in list(ANSWERS)[:3] for c in ("lock", "needs"))],
+    [
+        *product(ANSWERS, ["init"]),
+        *product(["no login", "forbidden", "sign-in page"], ["lock", "needs"]),
+        ("long pause", "lock"),
+    ],
 )
 def test_index_and_its_answer_are_named(project, answer, command):
     arguments, headers, said = ANSWERS[answer]
