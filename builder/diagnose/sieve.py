@@ -8,7 +8,7 @@ import re2
 # RE2 has no lookarounds and no long repeats. Without them, a pattern only matches more.
 PLAIN = r"\\.|[^()\\]"
 GROUP = rf"\((?:{PLAIN}|\((?:{PLAIN})*\))*\)"
-LOOKAROUND = rf"\(\?<?[=!](?:{PLAIN}|{GROUP})*\)"
+LOOKAROUND = rf"\(\?<?[=!](?:{PLAIN}|{GROUP}){{0,200}}\)"
 LONG_REPEAT = r"\{\d,\d{2,4}\}"
 NAME_OF_A_GROUP = r"(?<=\(\?)P<\w+>"
 

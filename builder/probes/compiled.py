@@ -30,7 +30,8 @@ def imports(name: str, frameworks: List[str]) -> Iterator[Dict[str, Any]]:
 
 def extension_modules(owner: Owner) -> Dict[str, str]:
     """Return the path of each compiled module, by its name."""
-    libraries = _importable_libraries(owner).items()
+    # A module has no version after its .so, which spares reading NVIDIA's gigabytes.
+    libraries = [(name, path) for name, path in _importable_libraries(owner).items() if path.endswith(".so")]
     return {name: path for name, path in libraries if _holds(path, b"PyInit_" + name.split(".")[-1].encode() + b"\0")}
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from builder.support.errors import BadInput
 from builder.support.files import read_text
 
-IMPORT = r"import (?P<modules>[\w., ]+?) *(?:[#;]|$)|from (?P<module>\w+)(\.[\w.]*)? import "
+IMPORT = r"import (?P<modules>[\w., ]+)(?:[#;]|$)|from (?P<module>\w+)(\.[\w.]*)? import "
 LONGEST_IMPORT = 300
 MOST_FILES = 200
 MOST_FOLDERS = 1000
