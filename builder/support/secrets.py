@@ -12,7 +12,7 @@ CONDA_TOKEN = r"(?<=/t/)[^/\s]+(?=/)"
 # Gemfury and Cloudsmith take one as the first part of the path.
 TOKEN_IN_PATH = r"(?:(?<=\.fury\.io/)|(?<=dl\.cloudsmith\.io/))(?!public/|basic/)[\w-]{12,}(?=/[\w-])"
 # A slash in a password ends the server's name for every parser, so no other pattern takes it for one.
-PASSWORD_WITH_A_SLASH = r"(?<=://)[^/\s:\[]+:(?!\d+/)[^/\s@]*/[^\s@]{0,200}@"
+PASSWORD_WITH_A_SLASH = r"(?<=://)[^/\s:\[@]+:(?!\d+/)[^/\s@]*/[^\s@]{0,200}@"
 # Its groups are a name and its value.
 PARAMETER = r"[?&#]([^?&#=]*)=?([^?&#]*)"
 SECRET_PARAMETER = r"token|key|secret|pass|pwd|sig|credential|auth|jwt|session|ticket"

@@ -64,6 +64,7 @@ def test_lost_network_is_not_taken_for_a_missing_package(last_good, tmp_path, ba
     assert "Full log: " in error
 
 
+@pytest.mark.slow
 def test_index_that_wants_a_sign_in_is_not_taken_for_a_missing_package(last_good, tmp_path):
     class SignIn(Handler):
         def do_GET(self):

@@ -29,6 +29,12 @@ def small(client, debian, tmp_path_factory):
     return image.id
 
 
+def slow_but(cases, *quick):
+    """Each takes some seconds to build and check, so CI has one of each kind."""
+    assert set(quick) <= set(cases)
+    return [pytest.param(name, marks=[] if name in quick else [pytest.mark.slow]) for name in cases]
+
+
 # The instructions, the text of /enter, and what the finding says.
 CANNOT_START = {
     "crlf": (ENTER, SOUND.replace("\n", "\r\n"), "/enter has Windows line ends"),
@@ -44,7 +50,7 @@ CANNOT_START = {
 }
 
 
-@pytest.mark.parametrize("fault", CANNOT_START)
+@pytest.mark.parametrize("fault", slow_but(CANNOT_START, "crlf"))
 def test_container_that_cannot_start_fails(client, small, fault):
     instructions, script, said = CANNOT_START[fault]
     with derived(client, small, instructions, enter=script) as image:
@@ -95,7 +101,17 @@ FAULTS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(
+    "fault",
+    slow_but(
+        FAULTS,
+        "drops-to-a-user-without-rights",
+        "no-device",
+        "preloaded-stub",
+        "cpu-build-in-front",
+        "added-package-lacks-a-library",
+    ),
+)
 def test_fault_is_named(client, small, fault):
     instructions, script, check, cause, said = FAULTS[fault]
     with derived(client, small, instructions, enter=script) as image:
@@ -135,7 +151,7 @@ SOUND_IMAGES = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("oddity", SOUND_IMAGES)
+@pytest.mark.parametrize("oddity", slow_but(SOUND_IMAGES, "folders-that-are-not-there"))
 def test_odd_but_sound_image_passes(client, small, oddity):
     instructions, script, warnings = SOUND_IMAGES[oddity]
     with derived(client, small, instructions, enter=script) as image:
@@ -146,20 +162,24 @@ def test_odd_but_sound_image_passes(client, small, oddity):
     assert ("/venv/bin/python3 has torch 2.4.1 for the CPU" in found["python"]["detail"]) == (VENV in instructions)
 
 
-def test_entrypoint_gets_the_variable_that_it_wants_and_its_value_is_not_shown(client, small):
-    with derived(client, small, OFF_THE_PATH + ENTER, enter=WANTS_A_VARIABLE.replace("/sh", "/sh -x")) as image:
+def test_entrypoint_gets_the_variable_that_it_wants(client, small):
+    with derived(client, small, OFF_THE_PATH + ENTER, enter=WANTS_A_VARIABLE) as image:
         without = checks(image, 1)
         assert checks(image, 0, "-e", "MODEL=small")["entrypoint"]["status"] == "passed"
     assert without["entrypoint"]["warning"]
     assert "name the model" in without["entrypoint"]["detail"]
     assert "The entrypoint may add that" in without["binaries@ops"]["detail"]
 
+
+@pytest.mark.slow
+def test_entrypoint_is_quoted_without_the_variable_and_as_no_command_to_a_runner(client, small):
     with derived(client, small, ENTER, enter='#!/bin/sh\necho "::error::$KEY ##[error]"; exit 1\n') as image:
         report = builder("test", image, "--env", "KEY", KEY="correct-horse").stdout
     assert "***" in report
     assert not [text for text in ("correct-horse", " ::error", "##[") if text in report]
 
 
+@pytest.mark.slow
 def test_packages_that_only_root_finds_are_no_wrong_input(client, small):
     home = "/root/.local/lib/python3.11/site-packages"
     with derived(client, small, f"RUN mkdir -p {home} && mv {SITE}/ops* {home}\nUSER app") as image:

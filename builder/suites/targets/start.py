@@ -76,7 +76,7 @@ def start_of(image: LocalImage, run: RunEntrypoint) -> Start | None:
     if start.stop and "syntax error" in start.stop.log.lower():
         # A line was cut within an `if` or a quotation.
         start = _try(image.command, first, run)
-    if start.stop and words != of_entrypoint:
+    if start.stop and not start.process.python and words != of_entrypoint:
         without_command = _try(of_entrypoint, first, run)
         return replace(without_command, stop=without_command.stop or start.stop)
     return start

@@ -28,6 +28,7 @@ WITHOUT = [
     "git+https://git.example:8443/team/tool.git@feature/keys",
     f"https://dl.cloudsmith.io/public/team/wheels/{FILE}#sha256={'0' * 64}",
     "https://pypi.fury.io/a-long-team-name/",
+    "git+ssh://git@git.example:team/tool.git@v1.0",
     "https://[::1]/team/tool.git@main",
 ]
 
