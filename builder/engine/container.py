@@ -5,6 +5,7 @@ import re
 import socket
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -74,18 +75,22 @@ def start(
     try:
         # Podman refuses at a container's creation some of what Docker refuses at its start.
         try:
-            api.create_container(
-                image,
-                name=name,
-                entrypoint=["sleep", str(LIFETIME)],
-                environment=dict(environment or {}),
-                healthcheck={"test": ["NONE"]},
-                labels={OWNER: f"{socket.gethostname()} {os.getpid()}"},
-                host_config=host_config,
-                volumes=[scratch] if scratch else None,
-                use_config_proxy=network != "none",
-                platform=platform,
-            )
+            # An interruption waits for this. The removal would else come first, and the container stay.
+            with ThreadPoolExecutor(1) as waiter:
+                creation = waiter.submit(
+                    api.create_container,
+                    image,
+                    name=name,
+                    entrypoint=["sleep", str(LIFETIME)],
+                    environment=dict(environment or {}),
+                    healthcheck={"test": ["NONE"]},
+                    labels={OWNER: f"{socket.gethostname()} {os.getpid()}"},
+                    host_config=host_config,
+                    volumes=[scratch] if scratch else None,
+                    use_config_proxy=network != "none",
+                    platform=platform,
+                )
+                creation.result()
             api.start(name)
         except docker.errors.APIError as error:
             message = str(error.explanation)
