@@ -3,7 +3,6 @@
 import glob
 import os
 import sys
-from fnmatch import fnmatchcase
 from typing import Any, Dict, List, Optional, Set
 
 from .binary import (
@@ -14,7 +13,7 @@ from .binary import (
     is_meant_to_load,
     is_nvidias,
 )
-from .owners import Owner, conda_packages, distributions
+from .owners import Owner, conda_packages, distributions, matches
 
 Package = Dict[str, Any]
 
@@ -28,16 +27,16 @@ def find(frameworks: Dict[str, str], left_out: List[str], profiled: List[str]) -
     owned: Set[str] = set()
     for owner in distributions():
         owned.update(map(os.path.realpath, owner.libraries))
-        if _matches(owner.name, left_out) or is_library_wheel(owner.name, list(owner.libraries)):
+        if matches(owner.name, left_out) or is_library_wheel(owner.name, list(owner.libraries)):
             continue
         package = _describe(owner, _libraries_of(owner), frameworks)
-        if package["binaries"] or _matches(owner.name, profiled):
+        if package["binaries"] or matches(owner.name, profiled):
             found.append(package)
     # Of what conda installs beside Python's packages, many have an optional part for CUDA. Only GPU code counts.
     for owner in conda_packages():
         unowned = [path for path in _libraries_of(owner) if os.path.realpath(path) not in owned]
         paths = [path for path in unowned if _is_in_lib_or_bin(path, owner.root) and _holds_kernels(path)]
-        if paths and not _matches(owner.name, left_out):
+        if paths and not matches(owner.name, left_out):
             found.append(_describe(owner, paths, frameworks))
     return found
 
@@ -52,10 +51,6 @@ def find_unowned(folders: List[str]) -> List[Package]:
                 name = os.path.basename(path).partition(".so")[0]
                 found[name] = _describe(Owner(name, "unknown", folder, {}, []), [path], {})
     return list(found.values())
-
-
-def _matches(name: str, patterns: List[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def _is_in_lib_or_bin(path: str, prefix: str) -> bool:

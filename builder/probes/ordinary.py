@@ -5,13 +5,12 @@ import importlib
 import os
 import signal
 import traceback
-from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, Dict, Iterator, List
 
 from .compiled import extension_modules
 from .forking import Result, run_apart
-from .owners import Owner, distributions
+from .owners import Owner, distributions, matches
 
 IMPORT_SECONDS = 40
 
@@ -23,7 +22,7 @@ def load_all(left_out: List[str], imported: List[str]) -> Iterator[Dict[str, Any
     """
     yield {}
     for owner in distributions():
-        if any(fnmatchcase(owner.name, pattern) for pattern in left_out):
+        if matches(owner.name, left_out):
             continue
         modules = extension_modules(owner)
         if modules or (owner.libraries and owner.name in imported):

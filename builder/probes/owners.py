@@ -8,9 +8,11 @@ import os
 import re
 import sys
 import urllib.parse
+from fnmatch import fnmatchcase
 from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional
 
 from .binary import SHARED_LIBRARY
+from .installed import METADATA_FOLDER
 
 METADATA_FOLDERS = ("*.dist-info", "*.egg-info", "EGG-INFO")
 # Of a project's folder, these hold other people's libraries, or second copies of its own.
@@ -26,6 +28,10 @@ class Owner(NamedTuple):
     libraries: Dict[str, Optional[int]]
     """The size that is recorded for each, by its whole path."""
     requirements: List[str]
+
+
+def matches(name: str, patterns: List[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def distributions() -> Iterator[Owner]:
@@ -52,8 +58,8 @@ def conda_packages() -> Iterator[Owner]:
 def _distribution(root: str, folder: str) -> Optional[Owner]:
     text = _text(os.path.join(folder, "METADATA")) or _text(os.path.join(folder, "PKG-INFO"))
     metadata = email.parser.HeaderParser().parsestr(text.partition("\n\n")[0])
-    named = re.match(r"(.{1,200}?)-(\d[^-]*)(-.*)?\.(dist|egg)-info$", os.path.basename(folder))
-    name, version = named.group(1, 2) if named else (metadata["Name"], metadata["Version"])
+    named = re.match(METADATA_FOLDER, os.path.basename(folder))
+    name, version = named.group("name", "version") if named else (metadata["Name"], metadata["Version"])
     if not name or not version:
         return None
     project = _editable_project(folder)

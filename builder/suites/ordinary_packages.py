@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from builder.needs.frameworks import FRAMEWORKS
+from builder.suites.gpu_packages.finding import OF_FRAMEWORKS
 from builder.suites.probing import Prober
 
 
@@ -23,7 +23,7 @@ class Loading:
 
 def load_ordinary_packages(prober: Prober, covered: Sequence[str], imported: Sequence[str]) -> list[Loading]:
     """Try all but the frameworks and the `covered`. If they take longer than one probe has, the rest get another."""
-    left_out = [*covered, *(name for each in FRAMEWORKS.values() for name in (*each.all_distributions, *each.parts))]
+    left_out = [*covered, *OF_FRAMEWORKS]
     loadings: list[Loading] = []
     while True:
         done = [each.name for each in loadings]

@@ -15,7 +15,7 @@ from builder.suites.probing import last_words
 from builder.suites.programs import Obstacle, why_no_shell_reads, why_not_executable
 from builder.suites.targets.start import Start, Stop, python_in, script_in, words_in
 from builder.suites.verdicts import Failure, skip
-from builder.support.secrets import without_secrets
+from builder.support.secrets import HIDDEN, SHORTEST_PASSWORD, without_secrets
 
 # The statuses with which a shell, `env` and `tini` say that they could not run a program.
 COULD_NOT_RUN = (126, 127)
@@ -28,8 +28,6 @@ NOT_RUN = (
 FROM_THE_DRIVER = ("nvidia-smi", "nvidia-cuda-mps-control")
 MOST_WORDS_TRIED = 12
 QUOTED_WIDTH = 120
-# A shorter value, such as 1, is no secret, and would be found all over a log.
-SHORTEST_SECRET = 6
 
 
 @pytest.mark.check("entrypoint", "loads")
@@ -87,8 +85,8 @@ def _end_unless_it_serves(inspection: Inspection, start: Start, stop: Stop) -> N
 def _said_by(inspection: Inspection, stop: Stop) -> str:
     log = stop.log
     for value in inspection.target.variables.values():
-        if len(value) >= SHORTEST_SECRET:
-            log = log.replace(value, "***")
+        if len(value) >= SHORTEST_PASSWORD:
+            log = log.replace(value, HIDDEN)
     lines = last_words(without_secrets(without_colours(log)))
     return "\n".join(["It says:", *lines]) if lines else "It says nothing."
 

@@ -8,16 +8,17 @@ from builder.needs.gpu_package import GpuPackage
 from builder.needs.profiles import profiles
 from builder.suites.probing import Prober
 
+OF_FRAMEWORKS = [name for each in FRAMEWORKS.values() for name in (*each.all_distributions, *each.parts)]
+
 
 def find_packages(prober: Prober) -> list[GpuPackage]:
     """Return those that pip or conda has installed, less the frameworks and NVIDIA's wheels of libraries."""
-    left_out = [name for each in FRAMEWORKS.values() for name in (*each.all_distributions, *each.parts)]
     # Even a build with no GPU code is of interest if the package has one with it.
     profiled = [
         name for profile in profiles() if profile.gpu_build or profile.compilers for name in profile.distributions
     ]
     answer = prober.ask(
-        "find_packages", "find", frameworks=what_frameworks_offer(), left_out=left_out, profiled=profiled
+        "find_packages", "find", frameworks=what_frameworks_offer(), left_out=OF_FRAMEWORKS, profiled=profiled
     )
     return sorted((GpuPackage(**record) for record in answer.value), key=lambda package: package.name)
 
