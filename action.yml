@@ -22,6 +22,8 @@ inputs:
   require-gpu:
     description: Whether to fail where the work cannot run on a GPU.
     default: "false"
+  timeout:
+    description: The time limit of each probe of the checks, in seconds.
   junit:
     description: A file for JUnit XML.
 runs:
@@ -60,6 +62,7 @@ runs:
         DRIVER: ${{ inputs.driver }}
         REQUIRE: ${{ inputs.require }}
         REQUIRE_GPU: ${{ inputs.require-gpu == 'true' && 'yes' || '' }}
+        TIMEOUT: ${{ inputs.timeout }}
         JUNIT: ${{ inputs.junit }}
       run: |
         variables=()
@@ -68,4 +71,5 @@ runs:
         done <<<"$VARIABLES"
         "$RUNNER_TEMP/builder-action/bin/builder" test --markdown "$GITHUB_STEP_SUMMARY" "${variables[@]}" \
           ${PYTHON:+--python "$PYTHON"} ${REQUIRE:+--require "$REQUIRE"} ${REQUIRE_GPU:+--require-gpu} \
-          ${GPU:+--gpu "$GPU"} ${DRIVER:+--driver "$DRIVER"} ${JUNIT:+--junit "$JUNIT"} -- ${IMAGE:+"$IMAGE"}
+          ${GPU:+--gpu "$GPU"} ${DRIVER:+--driver "$DRIVER"} ${TIMEOUT:+--timeout "$TIMEOUT"} \
+          ${JUNIT:+--junit "$JUNIT"} -- ${IMAGE:+"$IMAGE"}

@@ -111,6 +111,7 @@ def _as_settings_by_name(value: Any) -> Any:
     return {name: settings or {} for name, settings in value.items()} if isinstance(value, dict) else value
 
 
+ANY_CASE = BeforeValidator(_in_lower_case)
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(_check_printable)]
 Source = Annotated[str, Field(min_length=1), AfterValidator(_check_printable), AfterValidator(_check_in_spec_folder)]
 LocalPath = Annotated[Source, Field(pattern=LOCAL_PATH)]
@@ -119,7 +120,7 @@ Requirement = Annotated[str, AfterValidator(_check_requirement)]
 Index = Annotated[str, AfterValidator(_check_no_login), Field(pattern=INDEX)]
 AptPackage = Annotated[
     str,
-    BeforeValidator(_in_lower_case),
+    ANY_CASE,
     Field(pattern=r"^[a-z0-9][a-z0-9.+-]{0,99}[a-z0-9+](=[a-z0-9.+~:*-]{1,100})?$"),
     AfterValidator(_check_no_gpu_package),
 ]

@@ -1,14 +1,14 @@
 """An image: its spec, and the files beside it."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from builder.catalog.additions import EMPTY_ENTRY_FIX, INDEX, SEARCH_PATHS, has_empty_entry
-from builder.catalog.choices import Flavor, Variant, tag_name
+from builder.catalog.choices import Flavor, Variant, flavors_for, tag_name
 from builder.catalog.lock import Lock, load
 from builder.catalog.names import (
     catalog_specs,
@@ -25,12 +25,12 @@ from builder.catalog.spec import BaseSpec, Spec
 from builder.needs.frameworks import FRAMEWORKS
 from builder.project.dependencies import Dependencies, parse_requirement, refuse_credentials
 from builder.project.local_package import LocalPackage
-from builder.project.requirements import add_line, read_requirements
+from builder.project.requirements import PipLines, add_line
 from builder.support.document import Document
 from builder.support.errors import BadInput
 from builder.support.versions import series
 
-FREE_TEXT = {"env", "labels", "run"}
+FREE_TEXT = {"env", "labels", "run", "cmd", "entrypoint"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class ImageDefinition:
     path: Path
     unwritten: str | None = None
     """The text of a spec that is only being tried, and is not at that path yet."""
+    unwritten_lists: Mapping[Path, str] = field(default_factory=dict, compare=False)
+    """The same for its requirements files."""
 
     @property
     def name(self) -> str:
@@ -104,7 +106,7 @@ class ImageDefinition:
             file = folder / spec.requirements
             if not file.is_file():
                 raise self.document.error(("requirements",), f"there is no file {file}", "Check its path.")
-            read_requirements(file, asked)
+            PipLines(asked, self.unwritten_lists).add_file(file)
         for line in spec.pip:
             add_line(line, str(self.path), folder, asked)
         for line in spec.constraints:
@@ -147,8 +149,9 @@ class ImageDefinition:
 
     @property
     def spec_as_locked(self) -> Spec:
-        """The spec without its addresses, which a lock never holds."""
-        return self.spec.model_copy(update={"indexes": (), "find_links": ()})
+        """The spec without the keys that a lock never holds, such as its addresses."""
+        defaults = {name: key.default for name, key in Spec.model_fields.items() if key.exclude}
+        return self.spec.model_copy(update=defaults)
 
     @property
     def lock_path(self) -> Path:
@@ -166,6 +169,10 @@ class ImageDefinition:
         if lock.added and lock.added.requested != self.asked.listing():
             return None
         return lock
+
+    def flavors(self, wanted: Flavor | None) -> tuple[Flavor, ...]:
+        """Return the flavor that was asked for, else the spec's, else both in order of preference."""
+        return flavors_for(wanted or self.spec.flavor)
 
     def dockerfile_path(self, flavor: Flavor) -> Path:
         if has_own_folder(self.path):
@@ -190,6 +197,13 @@ def short_name(lock: Lock, whole_versions: bool = False) -> str:
         parts.append(f"{FRAMEWORKS[key].short_name}-{shown}")
     parts.append(f"cuda{lock.stack.cuda}")
     return "-".join(parts)
+
+
+def stack_name(lock: Lock) -> str:
+    """Return the name that images have in common if their CUDA layers may be the same."""
+    if lock.stack.in_wheels or not lock.stack.cudnn:
+        return f"cuda{lock.stack.cuda}-wheels"
+    return f"cuda{lock.stack.cuda}-cudnn{series(lock.stack.cudnn)}"
 
 
 def images_in(folder: Path) -> list[ImageDefinition]:

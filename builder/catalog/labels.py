@@ -72,6 +72,7 @@ def addition_labels(lock: Lock, flavor: Flavor) -> dict[str, str]:
     names = [*(wheel.name for wheel in added.wheels), *map(package_of, added.sources)]
     own = {
         "added": " ".join(sorted(filter(None, names))),
+        "left-out": " ".join(lock.left_out),
         "gpus": " ".join(dict.fromkeys(written(capability_of(name)) for name in lock.spec.gpus)),
         "compiled": " ".join(each.name for each in lock.compiled),
         **{f"targets.{each.name}": " ".join(each.targets) for each in lock.compiled if each.has_kernels},

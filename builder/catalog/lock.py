@@ -108,6 +108,8 @@ class Lock(Frozen):
     wheels: tuple[Wheel, ...]
     base: ParentImage | None = None
     added: Added | None = None
+    left_out: tuple[Word, ...] = ()
+    """The parts of the base that a slim image does without. Their pins stay, for its variants."""
     variant: Variant = "runtime"
     of: Word | None = None
     """For a variant, the digest of the image's own lock."""
@@ -119,7 +121,7 @@ class Lock(Frozen):
         """The wheels in the finished image, where one of a later layer replaces one of the same name."""
         added = self.added.wheels if self.added else ()
         by_name = {wheel.name: wheel for wheel in (*self.wheels, *added, *self.jupyter)}
-        return tuple(by_name.values())
+        return tuple(wheel for wheel in by_name.values() if wheel.name not in self.left_out)
 
     @property
     def local(self) -> tuple[LocalPackage, ...]:

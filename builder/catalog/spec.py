@@ -7,7 +7,9 @@ from typing import Annotated
 from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from builder.catalog.additions import Additions
+from builder.catalog.additions import ANY_CASE, Additions, Text
+from builder.catalog.choices import Flavor, Variant
+from builder.catalog.serving import Serving
 from builder.needs.frameworks import FRAMEWORKS
 from builder.support.fields import Format, Frozen, Numbers, Word
 
@@ -58,8 +60,18 @@ class BaseSpec(Frozen):
     )
 
 
-class Spec(Additions, BaseSpec):
+class Spec(Serving, Additions, BaseSpec):
     extends: Word | None = Field(None, description="Name an image from `builder list`, whose keys become this one's.")
+    # These three are not in the lock, since they change none of its pins.
+    flavor: Annotated[Flavor | None, ANY_CASE] = Field(
+        None, exclude=True, description="Write nvidia or portable. Or remove it, and builder takes what can be had."
+    )
+    variant: Annotated[Variant, ANY_CASE] = Field(
+        "runtime", exclude=True, description="Write runtime, devel or jupyter."
+    )
+    project: Text | None = Field(
+        None, exclude=True, description="Name the project's folder or file whose changes to follow, as in `project: .`."
+    )
 
     @property
     def title(self) -> str:

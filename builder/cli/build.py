@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,39 +20,47 @@ from builder.workflows.build import BuildOptions, Built, build
 @click.option("--test/--no-test", default=True, help="--no-test tags the image unchecked.")
 @click.option("--cache/--no-cache", default=True, help="--no-cache builds every layer anew.")
 @click.option("--network", help="The engine's network to build on. By default, one that has a way out.")
+@options.cache_from
+@options.cache_to
+@click.option(
+    "--sif", type=click.Path(dir_okay=False, path_type=Path), help="Also write the image to this file, for Apptainer."
+)
 @options.timeout
 @options.backend
 @options.repository
 @options.locked
 @options.as_json
-def command(names: tuple[str, ...], variant: Variant, locked: bool, as_json: bool, **chosen: Any) -> int:
+def command(names: tuple[str, ...], variant: Variant | None, locked: bool, as_json: bool, **chosen: Any) -> int:
     """Build images, check them, and tag those that pass."""
     results = []
-    for built in build(names, variant, BuildOptions(**chosen), locked, say):
+    how = BuildOptions(**chosen)
+    for built in build(names, variant, how, locked, say):
         results.append(built)
         if not as_json:
-            _print(built)
+            _print(built, how.sif)
         if not built.tag:
             look_inside = f"docker run -it --rm {short_id(built.image.id)}"
             say(f"{built.name} failed its checks and has no tag. Look inside: {look_inside}")
     if as_json:
-        print_json([_as_json(built, variant) for built in results])
+        print_json([_as_json(built) for built in results])
     return 0 if all(built.tag for built in results) else StepFailed.exit_status
 
 
-def _print(built: Built) -> None:
+def _print(built: Built, sif: Path | None) -> None:
     if built.report:
         print_report(built.report)
     if built.tag:
         line = f"Built {built.tag}, {gigabytes(built.image.size)}"
         echo(line if built.report else f"{line}, unchecked")
+    if built.tag and sif:
+        echo(f"Wrote {sif}, {gigabytes(sif.stat().st_size)}. Check it on the cluster: builder test {sif}")
 
 
-def _as_json(built: Built, variant: Variant) -> dict[str, Any]:
+def _as_json(built: Built) -> dict[str, Any]:
     return {
         "name": built.name,
         "flavor": built.flavor,
-        "variant": variant,
+        "variant": built.variant,
         "tag": built.tag,
         "size": built.image.size,
         "id": built.image.id,

@@ -9,10 +9,10 @@ import click
 
 from builder.catalog.choices import BACKENDS, FLAVORS, VARIANTS
 from builder.gpus.selection import parse_selection
-from builder.host.repository import REPOSITORY_PART
+from builder.host.cache_address import CacheAddress
+from builder.host.repository import REPOSITORY
 from builder.support.errors import BadInput
 
-REPOSITORY = rf"(?:[\w.-]+:\d+/)?{REPOSITORY_PART}(?:/{REPOSITORY_PART})*"
 LONGEST_REPOSITORY = 200
 SECONDS = click.IntRange(1, 7000)
 FLAVOR = click.Choice(FLAVORS, case_sensitive=False)
@@ -55,7 +55,7 @@ flavor_or_auto = click.option(
     default="auto",
     show_default=True,
     callback=_none_if_auto,
-    help="auto takes nvidia where that can be had, and else portable.",
+    help="auto takes the spec's. Without one, it takes nvidia where that can be had, and else portable.",
 )
 backend = click.option(
     "--backend",
@@ -66,6 +66,14 @@ backend = click.option(
     callback=_none_if_auto,
     help="auto takes BuildKit where the host has buildx, and else the SDK's builder.",
 )
+_cache = partial(
+    click.option,
+    multiple=True,
+    metavar="REPOSITORY[:TAG]",
+    callback=lambda context, option, texts: [CacheAddress.parse(text) for text in texts],
+)
+cache_from = _cache("--cache-from", help="Take finished layers from BuildKit's cache in this registry.")
+cache_to = _cache("--cache-to", help="Put the layers there, for other machines.")
 gpus = click.option(
     "--gpus",
     default="all",
@@ -79,9 +87,7 @@ timeout = click.option(
 variant = click.option(
     "--variant",
     type=click.Choice(VARIANTS, case_sensitive=False),
-    default="runtime",
-    show_default=True,
-    help="devel adds nvcc and headers. jupyter adds JupyterLab.",
+    help="devel adds nvcc and headers. jupyter adds JupyterLab. By default the spec's, or else runtime.",
 )
 flavor = click.option("--flavor", type=FLAVOR, required=True, help="The flavor of the image.")
 registry = click.option(

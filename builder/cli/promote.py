@@ -25,7 +25,7 @@ def command(
     name: str,
     registry: str | None,
     flavor: Flavor,
-    variant: Variant,
+    variant: Variant | None,
     digest: str,
     report: Path,
     locked: bool,

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import click
 from builder.catalog.choices import Backend, Flavor
 from builder.cli import options
 from builder.cli.output import echo, print_json, print_list, say
+from builder.host.cache_address import CacheAddress
 from builder.host.repository import require_registry
 from builder.support.errors import StepFailed
 from builder.workflows.publish import PublishOptions, Withheld, publish
@@ -24,6 +26,8 @@ from builder.workflows.push import Destination
     help="The folder for each image's SBOM and its record of the push.",
 )
 @click.option("--pull/--no-pull", default=True, help="--no-pull fetches no base image.")
+@options.cache_from
+@options.cache_to
 @options.backend
 @options.locked
 @options.as_json
@@ -34,12 +38,15 @@ def command(
     mark: str | None,
     output: Path,
     pull: bool,
+    cache_from: Sequence[CacheAddress],
+    cache_to: Sequence[CacheAddress],
     backend: Backend | None,
     locked: bool,
     as_json: bool,
 ) -> int:
     """Build, check, list, push and remove each image, keeping two on the disk at most."""
-    chosen = PublishOptions(flavor, pull, backend, Destination(require_registry(registry), mark), output)
+    destination = Destination(require_registry(registry), mark)
+    chosen = PublishOptions(flavor, pull, backend, destination, output, cache_from, cache_to)
     published = []
     status = 0
     for outcome in publish(names, chosen, locked, say):

@@ -1,6 +1,6 @@
 import click
 
-from builder.catalog.choices import Flavor, Variant, flavors_for
+from builder.catalog.choices import Flavor, Variant
 from builder.cli import options
 from builder.cli.output import echo, gigabytes, print_json, say
 from builder.host.repository import require_registry
@@ -20,14 +20,14 @@ def command(
     names: tuple[str, ...],
     registry: str | None,
     flavor: Flavor | None,
-    variant: Variant,
+    variant: Variant | None,
     digest: str | None,
     repository: str,
     locked: bool,
     as_json: bool,
 ) -> None:
     """Fetch prebuilt images for `run` and `test`, if their labels match their locks."""
-    chosen = PullOptions(require_registry(registry), repository, flavors_for(flavor), digest)
+    chosen = PullOptions(require_registry(registry), repository, flavor, digest)
     pulls = pull(names, variant, chosen, locked, say)
     if as_json:
         print_json([{"name": each.name, "flavor": each.flavor, "tag": each.tag, "id": each.image.id} for each in pulls])

@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 import click
 
-from builder.catalog.choices import Flavor, Variant, flavors_for
+from builder.catalog.choices import Flavor, Variant
 from builder.cli import options
 from builder.cli.output import print_json, print_list, say
 from builder.host.repository import require_registry
@@ -22,7 +22,7 @@ def command(
     names: tuple[str, ...],
     registry: str | None,
     flavor: Flavor | None,
-    variant: Variant,
+    variant: Variant | None,
     mark: str | None,
     repository: str,
     locked: bool,
@@ -30,7 +30,7 @@ def command(
 ) -> None:
     """Publish built images that have passed their checks."""
     destination = Destination(require_registry(registry), mark)
-    pushes = push(names, flavors_for(flavor), variant, repository, destination, locked, say)
+    pushes = push(names, flavor, variant, repository, destination, locked, say)
     if as_json:
         print_json([asdict(published) for published in pushes])
         return

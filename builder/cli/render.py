@@ -10,7 +10,7 @@ from builder.workflows.render import check_stored, render, render_into
 
 @click.command("render")
 @click.argument("name", required=False)
-@click.option("--flavor", type=options.FLAVOR, default="nvidia", show_default=True, help="The Dockerfile's flavor.")
+@click.option("--flavor", type=options.FLAVOR, help="The Dockerfile's flavor. By default the spec's, or else nvidia.")
 @options.variant
 @click.option("--check", is_flag=True, help="Fail if a stored Dockerfile or lock is stale. With no NAME, check all.")
 @click.option(
@@ -19,10 +19,12 @@ from builder.workflows.render import check_stored, render, render_into
     help="Write the Dockerfile and its scripts to this new folder, ready for `docker build`.",
 )
 @options.locked
-def command(name: str | None, flavor: Flavor, variant: Variant, check: bool, output: Path | None, locked: bool) -> None:
+def command(
+    name: str | None, flavor: Flavor | None, variant: Variant | None, check: bool, output: Path | None, locked: bool
+) -> None:
     """Print an image's Dockerfile."""
     if check:
-        count = check_stored([name] if name else [])
+        count = check_stored([name] if name else [], say)
         echo(f"{count} Dockerfiles are up to date")
     elif not name:
         raise click.UsageError("Give a NAME, or --check.")

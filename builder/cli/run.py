@@ -60,9 +60,7 @@ def _as_words(context: click.Context, option: click.Parameter, texts: tuple[str,
 @click.option(
     "--port",
     type=click.IntRange(1, 65535),
-    default=8888,
-    show_default=True,
-    help="The port on loopback at which JupyterLab listens.",
+    help="The port on loopback for JupyterLab, or for the spec's first port. With neither, this port is published.",
 )
 @click.option(
     "--docker-args",
@@ -80,7 +78,7 @@ def command(
     name: str,
     program: tuple[str, ...],
     flavor: Flavor | None,
-    variant: Variant,
+    variant: Variant | None,
     gpus: Selection,
     cpu: bool,
     pull: bool,

@@ -17,7 +17,7 @@ from builder.workflows.targets import TargetRequest
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write it to this file.")
 @options.always_json
 @options.repository
-def command(target: str, flavor: Flavor | None, variant: Variant, output: Path | None, repository: str) -> None:
+def command(target: str, flavor: Flavor | None, variant: Variant | None, output: Path | None, repository: str) -> None:
     """Print what is in a built image, as CycloneDX. TARGET is a NAME, or a local image."""
     text = sbom_of(TargetRequest(target, None, repository, flavor, variant))
     if output:

@@ -4,6 +4,7 @@ import click
 
 from builder.catalog.labels import libraries_of
 from builder.catalog.lock import Lock
+from builder.catalog.slim import as_installed
 from builder.catalog.stack import DEBIAN_IMAGE, CondaPackage, Wheel
 from builder.cli import hardware, options
 from builder.cli.needs_table import needs_rows
@@ -24,12 +25,13 @@ from builder.workflows.show import show
 def command(name: str, gpu: Capability | None, driver: str | None, locked: bool, as_json: bool) -> None:
     """Show an image's pins, where each comes from, and the GPUs that it runs on."""
     shown = show(name, gpu, driver, locked, say)
-    lock = shown.lock
     if as_json:
         gpus = {written(capability): asdict(fit) for capability, fit in shown.fits.items()}
-        print_json(shown.entry | {"gpus": gpus, "lock_digest": lock.digest, "lock": lock.model_dump(mode="json")})
+        whole = shown.lock.model_dump(mode="json")
+        print_json(shown.entry | {"gpus": gpus, "lock_digest": shown.lock.digest, "lock": whole})
         return
-    _section(f"{shown.entry['name']}: {lock.title}", _overview(lock))
+    lock = as_installed(shown.lock)
+    _section(f"{shown.entry['name']}: {lock.title}", _overview(shown.lock))
     _section(f"\nGPUs, with driver {driver}" if driver else "\nGPUs, with a current driver", _gpus(shown.fits))
     _section("\nnvidia flavor (pins attested by these sources, not resolved against NVIDIA's servers)", _nvidia(lock))
     _section("\nportable flavor (pinned by SHA-256)", _portable(lock))
@@ -54,6 +56,8 @@ def _overview(lock: Lock) -> list[list[str]]:
     if lock.added:
         added = (*lock.added.wheels, *lock.added.libraries)
         rows.append(["added", ", ".join(f"{wheel.name} {wheel.version}" for wheel in added)])
+    if lock.left_out:
+        rows.append(["left out", ", ".join(lock.left_out)])
     rows.append(["lock", lock.digest])
     return rows
 

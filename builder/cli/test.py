@@ -77,7 +77,7 @@ def command(
     python: str | None,
     variables: dict[str, str],
     flavor: Flavor | None,
-    variant: Variant,
+    variant: Variant | None,
     fleet: tuple[str, ...],
     driver: str | None,
     list_libraries: bool,
@@ -87,7 +87,7 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> int:
-    """Check an image or an environment. TARGET is a NAME, or the tag or id of any local image."""
+    """Check an image or an environment. TARGET is a NAME, the tag or id of any local image, or a .sif file."""
     request = TargetRequest(target, python, repository, flavor, variant, variables)
     given["machines"] = named_machines(fleet, driver)
     chosen = CheckOptions(**{name: value for name, value in given.items() if value is not None})

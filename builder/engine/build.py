@@ -25,6 +25,8 @@ def build_image(api: Api, request: BuildRequest, backend: Backend | None, progre
     engine = api.capabilities
     if backend == "buildkit":
         return buildkit.build(api, _required_buildx(api, request), request, progress)
+    if request.cache_from or request.cache_to:
+        return buildkit.build(api, _buildx_for_a_cache(api, request, backend), request, progress)
     if engine.is_podman:
         # On its socket, buildx would build in a container of its own, and hand no image back.
         return classic.build(api, podman.adapted(api, request), progress)
@@ -64,6 +66,20 @@ def _required_buildx(api: Api, request: BuildRequest) -> list[str]:
     if not buildx:
         remedy = "Install it, or use `--backend sdk`."
         raise Unavailable("BuildKit needs `docker buildx`, which this host lacks", remedy)
+    return buildx
+
+
+def _buildx_for_a_cache(api: Api, request: BuildRequest, backend: Backend | None) -> list[str]:
+    """Return the command for buildx. The SDK's builder never takes its place, as it would ignore the cache."""
+    buildx = buildkit.find_buildx()
+    if backend == "sdk" or api.capabilities.is_podman or request.network not in buildkit.NETWORKS:
+        fix = "Leave them out. Or build on Docker, with no `--backend sdk` and on no network of your own."
+        raise BadInput("--cache-from and --cache-to need BuildKit", fix)
+    if not buildx:
+        raise Unavailable("--cache-from and --cache-to need `docker buildx`, which this host lacks", "Install it.")
+    if would_record_a_login(request, api.api_version):
+        summary = "a cache needs BuildKit, which would record your proxy's or mirror's login on this engine"
+        raise BadInput(summary, "Accept that with `--backend buildkit`, or leave the cache out.")
     return buildx
 
 

@@ -11,6 +11,7 @@ from docker.context.config import get_current_context_name
 
 from builder.engine.api import Api
 from builder.engine.buildkit_output import BuildxOutput
+from builder.engine.capabilities import Capabilities
 from builder.engine.client import PLATFORM, local_image
 from builder.engine.steps import BuildRequest
 from builder.host.state import note_made
@@ -41,6 +42,7 @@ def build(api: Api, buildx: list[str], request: BuildRequest, progress: Progress
         id_file = Path(folder, "id")
         metadata_file = Path(folder, "metadata.json")
         command = [*buildx, "build", f"--iidfile={id_file}", f"--metadata-file={metadata_file}", *_options(request)]
+        command += _cache_options(request, api.capabilities)
         # Left running, buildx would hold a step that hangs, and the next build would wait for that step.
         status = process.follow([*command, context], output.read, _environment(request))
         if status != 0:
@@ -57,6 +59,14 @@ def _options(request: BuildRequest) -> list[str]:
     # Other users can read a command line, so the values go in the environment.
     options += [f"--build-arg={name}" for name in request.arguments]
     return options
+
+
+def _cache_options(request: BuildRequest, engine: Capabilities) -> list[str]:
+    options = [f"--cache-from={address.for_buildx()}" for address in request.cache_from]
+    if engine.exports_build_cache:
+        # With `max`, the stages that compile are in it too.
+        return options + [f"--cache-to={address.for_buildx('mode=max')}" for address in request.cache_to]
+    return [*options, "--cache-to=type=inline"] if request.cache_to else options
 
 
 def _environment(request: BuildRequest) -> dict[str, str]:

@@ -20,6 +20,7 @@ STEP_HEADING = r"\[(?:linux/\w+ )?(?P<stage>\S+) +(?P<number>\d+)/\d+\]"
 # What a step prints comes after the seconds since it began.
 PRINTED = r"\d+\.\d+ (?P<text>.*)"
 ENDED = r"(?P<outcome>DONE|CACHED)(?: (?P<seconds>[\d.]+)s)?"
+IMPORTING_CACHE = r"importing cache manifest from (?P<reference>\S+)"
 OWN_ERROR = "error|unknown flag"
 ENGINE_GONE = r"code = Unavailable|\bEOF$"
 
@@ -41,6 +42,8 @@ class _Step:
     """None for one that is not shown."""
     output: deque[str] = field(default_factory=lambda: deque(maxlen=LINES_KEPT))
     error: str | None = None
+    cache: str | None = None
+    """The cache that it reads. The build goes on if that fails."""
 
 
 class BuildxOutput:
@@ -81,7 +84,8 @@ class BuildxOutput:
         if title:
             self._progress.begin(title)
         self._progress.line(heading, title)
-        return _Step(title)
+        importing = re.match(IMPORTING_CACHE, heading)
+        return _Step(title, cache=importing["reference"] if importing else None)
 
     def _continue(self, step: _Step, text: str) -> None:
         if printed := re.match(PRINTED, text):
@@ -90,6 +94,8 @@ class BuildxOutput:
         elif ended := re.fullmatch(ENDED, text):
             # A step is shown late while another has the turn, so its time is BuildKit's.
             self._end(step, ended["outcome"].lower(), float(ended["seconds"] or 0))
+        elif text.startswith("ERROR: ") and step.cache:
+            self._progress.note(_about_unread_cache(step.cache, text.removeprefix("ERROR: ")))
         elif text.startswith("ERROR: ") and "context canceled" not in text:
             step.error = text.removeprefix("ERROR: ")
             self._end(step, "failed")
@@ -103,6 +109,12 @@ class BuildxOutput:
         if found := re.match(STEP_HEADING, heading):
             return self._titles.get(Position(found["stage"], int(found["number"])))
         return "Store the layers" if heading.startswith("exporting to") else None
+
+
+def _about_unread_cache(reference: str, error: str) -> str:
+    if error.endswith("not found"):
+        return f"There is no cache at {reference} yet."
+    return f"Building without the cache at {reference}, which cannot be read: {error}"
 
 
 def step_titles(request: BuildRequest) -> dict[Position, str]:

@@ -78,6 +78,11 @@ class Capabilities:
         return None
 
     @property
+    def exports_build_cache(self) -> bool:
+        """Whether its BuildKit writes a cache to a registry. The classic store only puts one into the image."""
+        return self.store == "containerd"
+
+    @property
     def why_loopback_is_closed(self) -> str | None:
         """Say why its "host" network is not this host's. None where it should be."""
         if self.is_remote:

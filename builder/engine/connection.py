@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
 
 import docker
 
@@ -52,6 +53,11 @@ class Engine:
     def push(self, reference: str, on_line: Callable[[str], None]) -> str:
         """Push one tag, and return its manifest's digest."""
         return push(self._api, reference, on_line)
+
+    def save(self, image_id: str, path: Path) -> None:
+        """Write the image to a file, as `docker save` does."""
+        with path.open("wb") as file:
+            file.writelines(self._api.get_image(image_id))
 
     def bases(self, network: NetworkSettings, progress: Progress, may_pull: bool) -> Bases:
         return Bases(self._api, network, progress, may_pull)

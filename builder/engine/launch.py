@@ -13,7 +13,6 @@ from builder.engine.api import Api
 from builder.engine.gpu_request import cdi_names
 from builder.gpus.selection import Selection
 
-JUPYTER_PORT = 8888
 ROOT = 0
 
 
@@ -25,13 +24,12 @@ class Launch:
     shared_memory: str
     variables: Sequence[str]
     volumes: Sequence[str]
-    port: int
-    """The host's port for JupyterLab."""
     has_terminal: bool
     as_caller: bool
     """False where the engine maps its root to the caller, as a rootless one does."""
     workspace: str
     """Where the current folder appears in the container."""
+    workdir: str
     is_jupyter: bool
     published: Sequence[str] = ()
     variable_files: Sequence[str] = ()
@@ -80,7 +78,7 @@ class Client:
             line += ["--security-opt", "label=disable"]
         line += self._gpu_options(launch.gpus)
         line += ["--shm-size", launch.shared_memory]
-        line += ["--mount", _bind_mount(Path.cwd(), launch.workspace), "--workdir", launch.workspace]
+        line += ["--mount", _bind_mount(Path.cwd(), launch.workspace), "--workdir", launch.workdir]
         line += ["--mount", _bind_mount(jit_cache.on_host(), jit_cache.FOLDER)]
         if launch.user:
             line += _user_options(launch.user)
@@ -89,8 +87,6 @@ class Client:
         line += _repeated("--volume", launch.volumes)
         line += _repeated("--env-file", launch.variable_files)
         line += _repeated("--publish", launch.published)
-        if launch.is_jupyter:
-            line += ["--publish", f"127.0.0.1:{launch.port}:{JUPYTER_PORT}"]
         # Of an option that is given twice, the client takes the last.
         return [*line, *launch.other_options, tag, *command]
 

@@ -1,11 +1,12 @@
 """What the builders share: the request, the titles of its steps, and the error for a step that fails."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from builder.diagnose.explain import explain_failure
+from builder.host.cache_address import CacheAddress
 from builder.support.errors import BuilderError, StepFailed, Unavailable
 
 LINES_KEPT = 400
@@ -37,6 +38,9 @@ class BuildRequest:
     use_cache: bool = True
     limits: tuple[str, ...] = ()
     """The ulimits of its steps, each as NAME=SOFT:HARD. Only Podman takes them."""
+    cache_from: Sequence[CacheAddress] = ()
+    cache_to: Sequence[CacheAddress] = ()
+    """Only BuildKit takes these two."""
 
     def instructions(self) -> list[Instruction]:
         """Return the Dockerfile's instructions, each on one line."""

@@ -9,6 +9,7 @@ from builder.support.errors import BadInput
 from builder.support.files import read_text
 
 REPOSITORY_PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
+REPOSITORY = rf"(?:[\w.-]+:\d+/)?{REPOSITORY_PART}(?:/{REPOSITORY_PART})*"
 HOST = r"localhost(?::\d+)?|[a-z0-9-]+(?:\.[a-z0-9-]+)+(?::\d+)?|[a-z0-9-]+:\d+"
 MAX_LENGTH = 200
 

@@ -10,6 +10,7 @@ from builder.catalog.lock import Added, Lock
 from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
 from builder.lock.conflict import SpecConflict
+from builder.lock.keeping import keeping
 from builder.lock.other_builds import ruling_out_builds_unlike
 from builder.lock.prebuilt import resolve_preferring_prebuilt
 from builder.lock.resolve import request_for
@@ -24,11 +25,17 @@ from builder.support.versions import series
 
 
 def resolve_additions(
-    base: Lock, asked: Dependencies, blamed: str, network: NetworkSettings, latest: bool = False
+    base: Lock,
+    asked: Dependencies,
+    blamed: str,
+    network: NetworkSettings,
+    latest: bool = False,
+    earlier: Lock | None = None,
 ) -> Added:
     """Return the pins that `asked` adds to the base.
 
     `blamed` is the key of the spec that a conflict points at. With `latest`, today's packages are tried first.
+    The pins of an `earlier` lock stay where they can.
     """
     added = Added(requested=asked.listing(), local=tuple(asked.local))
     if not (asked.requirements or asked.addresses or asked.constraints or asked.overrides):
@@ -37,8 +44,10 @@ def resolve_additions(
     in_base = {_exact(wheel) for wheel in base.wheels}
     one_build = ruling_out_builds_unlike(base, asked.requirements, network)
     for request in _attempts(base, asked, blamed, latest):
+        narrowed = replace(request, constraints=[*request.constraints, *one_build])
+        if earlier and earlier.added:
+            narrowed = keeping(earlier.added, narrowed)
         try:
-            narrowed = replace(request, constraints=[*request.constraints, *one_build])
             solution = resolve_preferring_prebuilt(narrowed, base, asked.requirements, network)
         except Unsatisfiable as failure:
             account = failure.account

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,6 +48,8 @@ class PipLines:
     """Adds lines and files to `found`, and reads no file twice for the same purpose."""
 
     found: Dependencies
+    unwritten: Mapping[Path, str] = field(default_factory=dict)
+    """Texts that stand in for those of some files."""
     _read: set[tuple[Path, bool]] = field(default_factory=set)
     """Each file, and whether it was read for constraints."""
 
@@ -78,7 +80,7 @@ class PipLines:
                 _add_package(text, where, folder, self.found, constraint)
 
     def _add_lines_of(self, path: Path, constraint: bool) -> None:
-        lines = list(_logical_lines(read_text(path)))
+        lines = list(_logical_lines(self.unwritten.get(path) or read_text(path)))
         from_conda = is_export("\n".join(line for _, line in lines))
         for number, line in lines:
             if from_conda:
@@ -89,7 +91,7 @@ class PipLines:
     def _add_again(self, path: Path, constraint: bool) -> None:
         """Add what is new in a file that was read before, perhaps only for constraints."""
         again = Dependencies(files=[path])
-        PipLines(again, self._read)._add_lines_of(path, constraint)
+        PipLines(again, self.unwritten, self._read)._add_lines_of(path, constraint)
         required = set(self.found.requirements)
         again.constraints = [each for each in again.constraints if each not in required]
         add_new(self.found, again)

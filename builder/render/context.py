@@ -11,7 +11,7 @@ from builder.render.extensions import sources_of
 from builder.render.layers import copy_source
 from builder.render.local import OWN_FOLDER, local_copies
 from builder.support.files import read_text
-from builder.support.locations import COMPILE_SCRIPTS, EXTEND_SCRIPTS, INSTALL_SCRIPTS
+from builder.support.locations import COMPILE_SCRIPTS, EXTEND_SCRIPTS, INSTALL_SCRIPTS, PROJECT_SCRIPTS, TEMPLATES
 
 SCRIPTS_IN_CONTEXT = "dockerfiles.j2/install"
 # A repository's settings can hold a token.
@@ -25,9 +25,7 @@ def context(image: ImageDefinition, lock: Lock, flavor: Flavor) -> BuildContext:
     """Return the Dockerfile, the scripts that it runs, and the files that the spec copies."""
     asked = image.asked
     files: BuildContext = {"Dockerfile": dockerfile(image.name, lock, flavor, asked.indexes, asked.link_pages)}
-    files |= _scripts_in(INSTALL_SCRIPTS)
-    if lock.base:
-        files |= _scripts_in(EXTEND_SCRIPTS)
+    files |= {f"{TEMPLATES.name}/{name}": text for name, text in scripts_of(lock).items()}
     for number, (source, destination) in enumerate(lock.spec.files.items(), 1):
         files |= _copied(image, source, copy_source(number), into_folder=destination.endswith("/"))
     for copy in local_copies(lock):
@@ -35,9 +33,29 @@ def context(image: ImageDefinition, lock: Lock, flavor: Flavor) -> BuildContext:
             files |= _own_python_code(image, lock, copy.in_context)
         else:
             files |= _copied(image, copy.path, copy.in_context, into_folder=False)
-    if lock.compiled:
-        files |= _scripts_in(COMPILE_SCRIPTS) | _sources_to_compile(image, lock)
-    return files
+    return files | _sources_to_compile(image, lock)
+
+
+def scripts_of(lock: Lock, in_project: bool = False) -> dict[str, str]:
+    """Return the text of each script that the Dockerfile may run, by its path below dockerfiles.j2."""
+    is_needed = {
+        INSTALL_SCRIPTS: True,
+        EXTEND_SCRIPTS: lock.base,
+        COMPILE_SCRIPTS: lock.compiled,
+        PROJECT_SCRIPTS: in_project,
+    }
+    paths = [path for folder in is_needed if is_needed[folder] for path in sorted(folder.iterdir()) if path.is_file()]
+    return {f"{path.parent.name}/{path.name}": path.read_text(encoding="utf-8") for path in paths}
+
+
+def is_ignored(path: str, folder: Path) -> bool:
+    """Return whether the folder's .dockerignore keeps this path out of a build."""
+    patterns = _ignored_in(folder)
+    if not patterns:
+        return False
+    from docker.utils.build import PatternMatcher
+
+    return bool(PatternMatcher(patterns).matches(Path(path)))
 
 
 def _sources_to_compile(image: ImageDefinition, lock: Lock) -> BuildContext:
@@ -56,11 +74,6 @@ def _own_python_code(image: ImageDefinition, lock: Lock, name: str) -> BuildCont
     modules = [path for folder in package.import_from for path in python_code_in(root / folder, package.name)]
     # The folder must be there even with no module in it.
     return {name: root, **{f"{name}/{path.relative_to(root).as_posix()}": path for path in modules}}
-
-
-def _scripts_in(folder: Path) -> BuildContext:
-    scripts = [path for path in sorted(folder.iterdir()) if path.is_file()]
-    return {f"dockerfiles.j2/{folder.name}/{path.name}": path.read_text(encoding="utf-8") for path in scripts}
 
 
 def _copied(image: ImageDefinition, source: str, name: str, into_folder: bool) -> BuildContext:
@@ -87,10 +100,11 @@ def _not_ignored(folder: Path) -> list[Path]:
     # It takes longer to import than `builder render` takes to run.
     from docker.utils.build import exclude_paths
 
-    patterns = []
-    ignore_file = folder / ".dockerignore"
-    if ignore_file.is_file():
-        lines = read_text(ignore_file).splitlines()
-        patterns = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
-    kept = exclude_paths(str(folder), [*patterns, *NEVER_COPIED])
+    kept = exclude_paths(str(folder), [*_ignored_in(folder), *NEVER_COPIED])
     return [folder / relative for relative in sorted(kept)]
+
+
+def _ignored_in(folder: Path) -> list[str]:
+    ignore_file = folder / ".dockerignore"
+    lines = read_text(ignore_file).splitlines() if ignore_file.is_file() else []
+    return [line.strip() for line in lines if line.strip() and not line.startswith("#")]

@@ -7,12 +7,14 @@ import jinja2
 from builder.catalog.choices import FLAVORS, Flavor
 from builder.catalog.labels import labels
 from builder.catalog.lock import Lock
+from builder.catalog.slim import as_installed
 from builder.catalog.stack import DEBIAN_IMAGE
 from builder.needs.frameworks import FRAMEWORKS
 from builder.render.extensions import has_compiler_stage, stages
 from builder.render.filters import FILTERS
 from builder.render.layers import LastLayers, WheelLayers, driver_stub, system_packages
 from builder.render.local import link_commands, local_copies
+from builder.render.project import ProjectStage
 from builder.support.errors import BadInput
 from builder.support.locations import TEMPLATES
 from builder.support.versions import series
@@ -30,10 +32,20 @@ _templates.filters.update(FILTERS)
 
 
 def dockerfile(
-    name: str, lock: Lock, flavor: Flavor, indexes: Sequence[str] = (), link_pages: Sequence[str] = ()
+    name: str,
+    lock: Lock,
+    flavor: Flavor,
+    indexes: Sequence[str] = (),
+    link_pages: Sequence[str] = (),
+    in_project: bool = False,
 ) -> str:
-    """Return the text of the image's Dockerfile. `indexes` and `link_pages` are the spec's, as a lock has none."""
+    """Return the text of the image's Dockerfile. `indexes` and `link_pages` are the spec's, as a lock has none.
+
+    One that is `in_project` takes the spec's folder for its context.
+    """
     require_flavor(lock, flavor)
+    additions = LastLayers.of(name, lock, flavor)
+    lock = as_installed(lock)
     return _templates.get_template(f"{flavor}.Dockerfile.j2").render(
         name=name,
         flavor=flavor,
@@ -49,7 +61,7 @@ def dockerfile(
         stub_folder=STUB_FOLDER,
         python=series(lock.python.version),
         modules=[FRAMEWORKS[key].module for key in lock.spec.frameworks],
-        additions=LastLayers.of(name, lock, flavor),
+        additions=additions,
         stages=stages(lock),
         has_compiler_stage=has_compiler_stage(lock),
         indexes=list(dict.fromkeys(indexes)),
@@ -57,6 +69,8 @@ def dockerfile(
         local_copies=local_copies(lock),
         local_commands=link_commands(lock),
         base_needs_indexes=any("+" in version for version in lock.spec.frameworks.values()),
+        project=ProjectStage.of(lock) if in_project else None,
+        from_project="--from=project " if in_project else "",
         debian_image=DEBIAN_IMAGE,
     )
 

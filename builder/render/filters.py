@@ -24,6 +24,12 @@ def quoted_before_variable(folders: str, variable: str) -> str:
     return f'"{_escaped(folders)}:{_reference_to(variable)}"'
 
 
+def pattern_for(path: str) -> str:
+    """Return the source of a COPY that matches this path alone. The engine unquotes it, and then reads it as a glob."""
+    glob = re.sub(r"[*?[]", r"[\g<0>]", path)
+    return re.sub(r"""([\\"'$])""", r"\\\1", glob)
+
+
 def _escaped(text: str) -> str:
     escaped = re.sub(r'([\\"$])', r"\\\1", text)
     return escaped.replace("\n", _reference_to(NEWLINE_ARGUMENT))
@@ -37,5 +43,6 @@ FILTERS: dict[str, Callable[..., str]] = {
     "lines": one_on_each_line,
     "quote": shlex.quote,
     "text": quoted,
+    "pattern": pattern_for,
     "array": json.dumps,
 }

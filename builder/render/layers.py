@@ -6,6 +6,8 @@ from builder.catalog.additions import EMPTY_ENTRY_FIX, SEARCH_PATHS, has_empty_e
 from builder.catalog.choices import Flavor
 from builder.catalog.labels import addition_labels, identity
 from builder.catalog.lock import Added, Lock
+from builder.catalog.serving import Port
+from builder.catalog.slim import COMPILERS
 from builder.catalog.stack import Wheel
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.framework import DriverStub
@@ -24,14 +26,15 @@ NEW_WITH_EVERY_RELEASE = ("nccl", "nvshmem", "cusparselt", "nvjitlink", "cccl")
 def system_packages(lock: Lock, flavor: Flavor) -> list[str]:
     """Return the distribution's packages that the stack and the frameworks need."""
     packages = list(lock.stack.flavor(flavor).system)
-    if any("gcc" in FRAMEWORKS[key].tools(version) for key, version in lock.spec.frameworks.items()):
+    compiles = any(COMPILERS in FRAMEWORKS[key].tools(version) for key, version in lock.spec.frameworks.items())
+    if compiles and COMPILERS not in lock.left_out:
         packages += ["gcc", "g++"]
     return packages
 
 
 def driver_stub(lock: Lock) -> DriverStub | None:
     """Return the stub of the driver that one of the frameworks links with, if any does."""
-    versions = {wheel.name: wheel.version for wheel in lock.wheels}
+    versions = {wheel.name: wheel.version for wheel in lock.wheels if wheel.name not in lock.left_out}
     for key in lock.spec.frameworks:
         stub = FRAMEWORKS[key].driver_stub(versions)
         if stub:
@@ -111,6 +114,7 @@ class LastLayers:
     user: str | None
     workdir: str | None
     has_newline: bool
+    ports: list[str]
     visible_devices: str
     """NVIDIA_VISIBLE_DEVICES, which is set only after the last command."""
 
@@ -132,6 +136,7 @@ class LastLayers:
             copies={copy_source(number): destination for number, destination in enumerate(spec.files.values(), 1)},
             user=_user(lock),
             workdir=spec.workdir or default_workdir,
+            ports=list(dict.fromkeys(Port.parse(text).in_image for text in spec.ports)),
             has_newline=any("\n" in text for text in texts),
             visible_devices=quoted(spec.env[VISIBLE_DEVICES]) if VISIBLE_DEVICES in spec.env else "all",
         )

@@ -34,7 +34,7 @@ def parametrize(metafunc: pytest.Metafunc, inspection: Inspection, when: Callabl
         is_frameworkless = not inspection.packages and inspection.has_gpu_build
         metafunc.parametrize("frameworkless", [pytest.param(True, id="")] if is_frameworkless else [])
     elif "start" in parameters:
-        start = inspection.prober.site.start
+        start = inspection.prober.site.start if not when or when(inspection) else None
         metafunc.parametrize("start", [pytest.param(start, id="")] if start else [])
     elif "labelled" in parameters:
         # A framework that came as a dependency has checks of its own, with the same ids.

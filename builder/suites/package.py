@@ -53,9 +53,12 @@ class PackageUnderTest:
 
     @property
     def promises_everything(self) -> bool:
-        """Whether the image promises every optional part. Two frameworks may want one under two names."""
+        """Whether the image promises every optional part. Two frameworks may want one under two names.
+
+        A slim image does without some, and gets a warning for each.
+        """
         pinned_frameworks = [key for key in FRAMEWORKS if self.pins.get(f"framework.{key}")]
-        return self.pins.ours and len(pinned_frameworks) == 1
+        return self.pins.ours and len(pinned_frameworks) == 1 and not self.pins.get("left-out")
 
     @property
     def is_built_without_ptxas(self) -> bool:

@@ -13,6 +13,7 @@ from builder.suites.inspection import Inspection
 from builder.suites.plugin import Note
 from builder.suites.probing import last_words
 from builder.suites.programs import Obstacle, why_no_shell_reads, why_not_executable
+from builder.suites.targets import InImage
 from builder.suites.targets.start import Start, Stop, python_in, script_in, words_in
 from builder.suites.verdicts import Failure, skip
 from builder.support.secrets import HIDDEN, SHORTEST_PASSWORD, without_secrets
@@ -30,7 +31,7 @@ MOST_WORDS_TRIED = 12
 QUOTED_WIDTH = 120
 
 
-@pytest.mark.check("entrypoint", "loads")
+@pytest.mark.check("entrypoint", "loads", when=lambda inspection: isinstance(inspection.target, InImage))
 def test_entrypoint_gets_to_its_command(inspection: Inspection, start: Start, note: Note) -> None:
     image = inspection.target.image
     assert image

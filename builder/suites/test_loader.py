@@ -7,6 +7,7 @@ from testinfra.host import Host
 
 from builder.diagnose.hiding import COMPAT, DRIVER, cause_of_hiding, is_named_for_another_driver
 from builder.diagnose.libraries import missing_cause
+from builder.engine.apptainer import DRIVER_FOLDER as APPTAINERS_DRIVER_FOLDER
 from builder.suites.inspection import Inspection
 from builder.suites.package import PackageUnderTest
 from builder.suites.plugin import Note
@@ -50,8 +51,9 @@ def test_library_path_holds_the_driver_mounts_and_no_other_driver(
     library_path = inspection.prober.variable("LD_LIBRARY_PATH")
     folders = [folder.rstrip("/") for folder in library_path.split(":") if folder]
     for folder in folders:
-        # An image gets its driver from the host, which this container was not given.
-        has_own_driver = inspection.in_image and host.run("test -s %s", f"{folder}/{DRIVER}").succeeded
+        # An image gets its driver from the host. An engine's container was not given it, and Apptainer's was.
+        is_the_images = inspection.in_image and folder != APPTAINERS_DRIVER_FOLDER
+        has_own_driver = is_the_images and host.run("test -s %s", f"{folder}/{DRIVER}").succeeded
         has_stand_in = is_named_for_another_driver(folder) and host.run("ls -L %s/libcuda.so*", folder).succeeded
         if has_own_driver or has_stand_in:
             message = f"LD_LIBRARY_PATH has {folder}, whose libcuda would hide the host's driver. Take it off."

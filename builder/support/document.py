@@ -21,7 +21,7 @@ MAX_DEPTH = 10
 MAX_VALUES = 10_000
 LONGEST_QUOTED_LINE = 100
 # Below these keys of a spec, names keep their case and values the spaces around them.
-FREE_MAPPINGS = ("env", "labels", "copy")
+FREE_MAPPINGS = ("env", "labels", "copy", "cmd", "entrypoint")
 NULLS = ("null", "Null", "NULL", "~")
 BLOCK_STYLES = ("|", ">")
 
@@ -48,7 +48,7 @@ class Document:
     def data(self) -> Any:
         """The content, as dicts, lists and texts."""
         try:
-            root = self._compose()
+            root = self.compose()
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line if error.problem_mark else None
             fix = "Write `key: value`, indent with spaces, and close every quote and bracket."
@@ -100,7 +100,7 @@ class Document:
         text = without_secrets(text)[:LONGEST_QUOTED_LINE]
         return text if text.isprintable() else repr(text)
 
-    def _compose(self) -> yaml.Node | None:
+    def compose(self) -> yaml.Node | None:
         """Return the tree of nodes. A first reading finds the values, within which a no-break space is no layout."""
         typed = straighten(self.text)
         spaced = with_plain_spaces(typed)

@@ -25,7 +25,7 @@ from builder.needs.frameworks.framework import Build, OtherBuild, PypiBuild
 from builder.support.errors import BadInput
 from builder.support.files import write_text
 from builder.support.versions import series
-from builder.workflows.locks import save_lock
+from builder.workflows.lock_files import save_lock
 
 EXAMPLES = {"python": "3.10", "cuda": "11.2", "cudnn": "8.1", "as_of": "2022-12-31"}
 
@@ -48,12 +48,13 @@ def add(wanted: Sequence[Wanted], choices: dict[str, Any], name: str | None, net
     image = _image_for(lock, name)
     if image.path.exists() and (stored := image.current_lock()):
         return Added(image, stored, is_new=False)
-    image.path.parent.mkdir(parents=True, exist_ok=True)
-    save_lock(image, lock)
-    if not image.path.exists():
-        write_text(image.path, spec_text(lock.spec.model_copy(update=addresses)))
-        # The Dockerfiles have the addresses, which only the spec holds.
+    if image.path.exists():
         save_lock(image, lock)
+    else:
+        # The spec comes last, so that it is never there without its lock.
+        text = spec_text(lock.spec.model_copy(update=addresses))
+        save_lock(ImageDefinition(image.path, unwritten=text), lock)
+        write_text(image.path, text)
     return Added(image, lock, is_new=True)
 
 

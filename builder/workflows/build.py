@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from builder.catalog.choices import Backend, Flavor, Variant
-from builder.catalog.images import ImageDefinition, find
+from builder.catalog.choices import Backend, Flavor, Variant, tag_name
+from builder.catalog.images import ImageDefinition, find, stack_name
 from builder.catalog.lock import Lock
 from builder.catalog.report import TIMED_OUT, Check, Report
 from builder.engine.client import LocalImage
 from builder.engine.connection import Engine, connect
 from builder.engine.steps import BuildRequest
+from builder.host.cache_address import CacheAddress
 from builder.host.certificates import public_roots
 from builder.host.logs import open_progress
 from builder.host.network import NetworkSettings
@@ -23,6 +24,8 @@ from builder.workflows import Say, records
 from builder.workflows.bases import ChosenBases, choose_bases
 from builder.workflows.fingerprint import Fingerprint
 from builder.workflows.locks import locks_to_build
+from builder.workflows.sif import check_can_write, write_sif
+from builder.workflows.tags import push_as
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,17 @@ class BuildOptions:
     """That of each probe, if the user sets it."""
     recheck: bool = False
     """Whether to check an image that has passed these very checks before."""
+    cache_from: Sequence[CacheAddress] = ()
+    cache_to: Sequence[CacheAddress] = ()
+    sif: Path | None = None
+    """The file for Apptainer that an image becomes, once it has its tag."""
 
 
 @dataclass(frozen=True)
 class Built:
     name: str
     flavor: Flavor
+    variant: Variant
     image: LocalImage
     report: Report | None
     """None if it was not checked."""
@@ -53,8 +61,13 @@ class Built:
     log: Path
 
 
-def build(names: Sequence[str], variant: Variant, options: BuildOptions, locked: bool, say: Say) -> Iterator[Built]:
-    locks = locks_to_build(find(names), locked, say, variant)
+def build(
+    names: Sequence[str], variant: Variant | None, options: BuildOptions, locked: bool, say: Say
+) -> Iterator[Built]:
+    images = find(names)
+    if options.sif:
+        check_can_write(options.sif, len(images))
+    locks = locks_to_build(images, locked, say, variant)
     with connect() as engine:
         for image, lock in locks.items():
             yield build_image(engine, image, lock, options, say)
@@ -95,24 +108,33 @@ class _Build:
         engine, options = self.engine, self.options
         if options.network:
             engine.check_network(options.network)
-        bases = choose_bases(engine, lock, options.flavor, options.pull, self.network, self.progress)
+        bases = choose_bases(
+            engine, lock, options.flavor or image.spec.flavor, options.pull, self.network, self.progress
+        )
         files = context(image, lock, bases.flavor)
 
         fingerprint = Fingerprint.without_copied_files(lock, files, bases.ids)
-        made = self._earlier_image(lock, fingerprint) or self._new_image(lock, files, bases)
+        made = self._earlier_image(lock, fingerprint) or self._new_image(image.name, lock, files, bases)
         records.note_built(made.id, fingerprint)
 
         report = self._check(made, lock) if options.test else None
-        if report and report.failed:
-            return Built(image.name, bases.flavor, made, report, tag=None, log=self.progress.log_path)
-        tag = image.tag(options.repository, bases.flavor, lock.variant)
-        engine.tag(made.id, tag)
-        return Built(image.name, bases.flavor, made, report, tag, self.progress.log_path)
+        tag = None if report and report.failed else image.tag(options.repository, bases.flavor, lock.variant)
+        if tag:
+            engine.tag(made.id, tag)
+            self._hand_on(made, _caches_of(image.name, lock, bases.flavor, options.cache_to))
+        return Built(image.name, bases.flavor, lock.variant, made, report, tag, self.progress.log_path)
+
+    def _hand_on(self, made: LocalImage, caches: Sequence[CacheAddress]) -> None:
+        if not self.engine.capabilities.exports_build_cache:
+            for address in caches:
+                push_as(self.engine, made.id, address.reference, self.progress)
+        if self.options.sif:
+            write_sif(self.engine, made.id, self.options.sif, self.progress)
 
     def _earlier_image(self, lock: Lock, fingerprint: Fingerprint) -> LocalImage | None:
         """Return the image that this build would make again, if the engine still has it."""
-        # Only the engine knows whether copied files have changed.
-        if not self.options.cache or lock.spec.files or local_copies(lock):
+        # Only the engine knows whether copied files have changed, and only a build makes a cache.
+        if not self.options.cache or lock.spec.files or local_copies(lock) or self.options.cache_to:
             return None
         image_id = records.last_built_from(fingerprint)
         earlier = self.engine.image(image_id) if image_id else None
@@ -121,7 +143,7 @@ class _Build:
             self.progress.end("Every layer", "cached")
         return earlier
 
-    def _new_image(self, lock: Lock, files: BuildContext, bases: ChosenBases) -> LocalImage:
+    def _new_image(self, name: str, lock: Lock, files: BuildContext, bases: ChosenBases) -> LocalImage:
         if self._has_https_apt_mirror():
             # Debian's base trusts no CA until apt has fetched ca-certificates.
             files = files | {f"{SCRIPTS_IN_CONTEXT}/public-roots.pem": public_roots()}
@@ -132,7 +154,14 @@ class _Build:
         arguments = bases.arguments | network.build_arguments()
         if NEWLINE_ARGUMENT in str(files["Dockerfile"]):
             arguments[NEWLINE_ARGUMENT] = "\n"
-        request = BuildRequest(files, arguments, self._engine_network(bases), self.options.cache)
+        request = BuildRequest(
+            files,
+            arguments,
+            self._engine_network(bases),
+            self.options.cache,
+            cache_from=_caches_of(name, lock, bases.flavor, self.options.cache_from),
+            cache_to=_caches_of(name, lock, bases.flavor, self.options.cache_to),
+        )
 
         made = self.engine.image(self.engine.build(request, self.options.backend, self.progress))
         if not made:
@@ -183,6 +212,12 @@ class _Build:
 
         options = CheckOptions(gpus=None, timeout=self.options.timeout or CheckOptions.timeout)
         return run_suites(InImage(self.engine, made), options, log)
+
+
+def _caches_of(name: str, lock: Lock, flavor: Flavor, addresses: Sequence[CacheAddress]) -> list[CacheAddress]:
+    """A tag holds one build's cache. So each image has its own, and shares another with those of its CUDA."""
+    tags = [tag_name(each, flavor, lock.variant) for each in (name, stack_name(lock))]
+    return [tagged for address in addresses for tagged in address.with_tags([f"cache-{tag}" for tag in tags])]
 
 
 def _unfinished(report: Report) -> Unavailable:

@@ -4,6 +4,7 @@ from builder.catalog.report import Report
 from builder.suites.inspection import CheckOptions, inspect
 from builder.suites.listing import Listing, list_libraries
 from builder.suites.runner import run_suites
+from builder.suites.targets import InImage
 from builder.workflows import Say, records
 from builder.workflows.targets import TargetRequest, open_target
 
@@ -17,7 +18,7 @@ def check(request: TargetRequest, options: CheckOptions, say: Say) -> tuple[str,
         say(f"Checking {name}")
         report = run_suites(target, options)
     # With other variables than its own, an image may pass or fail where it otherwise would not.
-    if not request.variables:
+    if isinstance(target, InImage) and not request.variables:
         records.remember(report)
     return name, report
 

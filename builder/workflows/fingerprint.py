@@ -1,6 +1,6 @@
 """The one value that decides whether an image or a report is current.
 
-Whether a lock still matches its spec is a separate question, which `locks.load_lock` answers.
+Whether a lock still matches its spec is a separate question, which `lock_files.load_lock` answers.
 """
 
 import hashlib

@@ -57,7 +57,7 @@ class InTurn:
             return Attempt(None, (Check("build", "failed", without_secrets(str(failure)), "loads"),))
 
         # Even a failed image gets a tag: removing it by its id would take a user's tag of it as well.
-        tag = image.tag(SWEEP_REPOSITORY, built.flavor)
+        tag = image.tag(SWEEP_REPOSITORY, built.flavor, lock.variant)
         self._engine.tag(built.image.id, tag)
         # Only now, so that the layers that the two share are never built twice.
         if tag != self._last_tag:

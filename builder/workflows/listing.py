@@ -45,5 +45,5 @@ def _entry(spec: Path, gpu: Capability | None, driver: str | None, locked: bool,
     from builder.workflows.locks import locks_to_read
     from builder.workflows.show import entry
 
-    image = ImageDefinition(spec)
-    return entry(image, locks_to_read([image], locked, say)[image], gpu, driver)
+    [(image, lock)] = locks_to_read([ImageDefinition(spec)], locked, say).items()
+    return entry(image, lock, gpu, driver)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from builder.catalog.images import ImageDefinition, named_or_own
+from builder.catalog.images import ImageDefinition, named_or_own, stack_name
 from builder.catalog.lock import Lock
 from builder.support import process
 from builder.support.errors import BadInput, Unavailable
@@ -32,7 +32,7 @@ def build_jobs(names: Sequence[str], since: str | None, locked: bool, say: Say) 
 
     by_stack = defaultdict(list)
     for image, lock in locks.items():
-        by_stack[_stack_name(lock)].append(image.name)
+        by_stack[stack_name(lock)].append(image.name)
     jobs = []
     for stack, images in sorted(by_stack.items()):
         for number, start in enumerate(range(0, len(images), MOST_IMAGES_IN_A_JOB), 1):
@@ -51,12 +51,6 @@ def published_jobs(folder: Path) -> list[Job]:
         except (ValueError, KeyError, TypeError, RecursionError):
             raise BadInput(f"{path} is not what `builder publish` writes", "Remove it.", code="damaged-file") from None
     return _within_limit(jobs)
-
-
-def _stack_name(lock: Lock) -> str:
-    if lock.stack.in_wheels or not lock.stack.cudnn:
-        return f"cuda{lock.stack.cuda}-wheels"
-    return f"cuda{lock.stack.cuda}-cudnn{series(lock.stack.cudnn)}"
 
 
 def _within_limit(jobs: list[Job]) -> list[Job]:

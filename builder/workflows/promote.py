@@ -39,11 +39,13 @@ class Promoted:
     tags: list[str]
 
 
-def promote(name: str, flavor: Flavor, variant: Variant, candidate: Candidate, locked: bool, say: Say) -> Promoted:
-    image = find_one(name)
+def promote(
+    name: str, flavor: Flavor, variant: Variant | None, candidate: Candidate, locked: bool, say: Say
+) -> Promoted:
+    named = find_one(name)
     image_id = _id_of_proven_image(candidate.report)
-    lock = locks_to_read([image], locked, say, variant)[image]
-    moving = image.tag(candidate.repository, flavor, variant)
+    [(image, lock)] = locks_to_read([named], locked, say, variant).items()
+    moving = image.tag(candidate.repository, flavor, lock.variant)
     tags = [immutable_tag(moving, lock, image_id), moving]
 
     with open_session(NetworkSettings.of_host(), "the registry") as session:

@@ -8,6 +8,7 @@ from pathlib import Path
 from builder.catalog.choices import Backend, Flavor
 from builder.catalog.images import find
 from builder.engine.connection import connect
+from builder.host.cache_address import CacheAddress
 from builder.suites.targets import InImage
 from builder.support.errors import StepFailed
 from builder.support.files import write_text
@@ -27,6 +28,8 @@ class PublishOptions:
     destination: Destination
     output: Path
     """The folder for each image's SBOM and its record of the push."""
+    cache_from: Sequence[CacheAddress] = ()
+    cache_to: Sequence[CacheAddress] = ()
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,14 @@ class Withheld:
 def publish(names: Sequence[str], options: PublishOptions, locked: bool, say: Say) -> Iterator[Published | Withheld]:
     flavor = options.flavor
     locks = in_layer_order(locks_to_build(find(names), locked, say), flavor)
-    build_options = BuildOptions(SWEEP_REPOSITORY, flavor, options.pull, options.backend)
+    build_options = BuildOptions(
+        SWEEP_REPOSITORY,
+        flavor,
+        options.pull,
+        options.backend,
+        cache_from=options.cache_from,
+        cache_to=options.cache_to,
+    )
     options.output.mkdir(parents=True, exist_ok=True)
     with connect() as engine, InTurn(engine, build_options, say) as in_turn:
         for image, lock in locks.items():
@@ -53,7 +63,7 @@ def publish(names: Sequence[str], options: PublishOptions, locked: bool, say: Sa
             except StepFailed as refusal:
                 yield Withheld(image.name, [refusal.summary, *refusal.explanation])
                 continue
-            bill = sbom(image.tag(options.destination.registry, flavor), InImage(engine, source.image))
+            bill = sbom(image.tag(options.destination.registry, flavor, lock.variant), InImage(engine, source.image))
             write_text(options.output / f"{image.name}.cdx.json", bill)
             published = push_image(engine, source, options.destination)
             record = {"format": 1} | asdict(published)

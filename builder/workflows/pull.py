@@ -24,8 +24,7 @@ class PullOptions:
     registry: str
     repository: str
     """That of the local tag, which is the one that a build would give."""
-    flavors: Sequence[Flavor]
-    """In order of preference."""
+    flavor: Flavor | None
     digest: str | None = None
 
 
@@ -37,7 +36,9 @@ class Pulled:
     image: LocalImage
 
 
-def pull(names: Sequence[str], variant: Variant, options: PullOptions, locked: bool, say: Say) -> Iterator[Pulled]:
+def pull(
+    names: Sequence[str], variant: Variant | None, options: PullOptions, locked: bool, say: Say
+) -> Iterator[Pulled]:
     locks = locks_to_read(find(names), locked, say, variant)
     with connect() as engine:
         for image, lock in locks.items():
@@ -66,9 +67,10 @@ def pull_image(engine: Engine, image: ImageDefinition, lock: Lock, options: Pull
 
 def _candidates(image: ImageDefinition, lock: Lock, options: PullOptions) -> dict[str, Sequence[Flavor]]:
     """Return each reference to try, with the flavors that it may turn out to be."""
+    flavors = image.flavors(options.flavor)
     if options.digest:
-        return {f"{options.registry}@{options.digest}": options.flavors}
-    return {image.tag(options.registry, flavor, lock.variant): [flavor] for flavor in options.flavors}
+        return {f"{options.registry}@{options.digest}": flavors}
+    return {image.tag(options.registry, flavor, lock.variant): [flavor] for flavor in flavors}
 
 
 def _pull_if_present(engine: Engine, reference: str, progress: Progress) -> LocalImage | None:

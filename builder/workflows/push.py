@@ -13,7 +13,7 @@ from builder.support.errors import BadInput, StepFailed
 from builder.workflows import Say, records
 from builder.workflows.current import why_outdated
 from builder.workflows.locks import locks_to_read
-from builder.workflows.tags import immutable_tag, temporary_name
+from builder.workflows.tags import immutable_tag, push_as
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,19 @@ class Published:
 
 def push(
     names: Sequence[str],
-    flavors: Sequence[Flavor],
-    variant: Variant,
+    flavor: Flavor | None,
+    variant: Variant | None,
     repository: str,
     destination: Destination,
     locked: bool,
     say: Say,
 ) -> Iterator[Published]:
-    """Push each image in the first of these flavors that is built. If one is refused, none is pushed."""
+    """Push each image, in the first of its flavors that is built. If one is refused, none is pushed."""
     locks = locks_to_read(find(names), locked, say, variant)
     with connect() as engine:
-        accepted = [publishable(engine, image, lock, flavors, repository) for image, lock in locks.items()]
+        accepted = [
+            publishable(engine, image, lock, image.flavors(flavor), repository) for image, lock in locks.items()
+        ]
         for each in accepted:
             yield push_image(engine, each, destination)
 
@@ -82,9 +84,7 @@ def push_image(engine: Engine, source: Publishable, destination: Destination) ->
     tags = [f"{immutable}-{destination.mark}"] if destination.mark else [immutable, moving]
     with open_progress(name) as progress:
         for tag in tags:
-            with progress.step(f"Push {tag}"), temporary_name(engine, tag):
-                engine.tag(image_id, tag)
-                digest = engine.push(tag, progress.line)
+            digest = push_as(engine, image_id, tag, progress)
     return Published(name, source.flavor, variant, image_id, destination.registry, digest, tags)
 
 

@@ -11,8 +11,10 @@ from builder.host.network import NetworkSettings
 from builder.lock.verify.outcome import Outcome
 from builder.lock.verify.pins import verify
 from builder.workflows import Say
-from builder.workflows.compile_notes import compile_notes
-from builder.workflows.locks import Locks, load_lock, lock_file, resolve_lock, save_lock, stale_lock_error
+from builder.workflows.init.follow import follow
+from builder.workflows.lock_files import load_lock, lock_file, save_lock, stale_lock_error
+from builder.workflows.lock_notes import lock_notes
+from builder.workflows.locks import Locks, project_change, resolve_lock
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,15 @@ def relock(names: Sequence[str], say: Say) -> Iterator[Relocked]:
     """Resolve and save each image's lock, and those of the variants that have been used."""
     for image in named_or_own(names):
         earlier = image.stored_lock()
-        lock = resolve_lock(image)
-        for note in compile_notes(lock):
-            say(note)
-        save_lock(image, lock)
+        if change := project_change(image, say):
+            image, lock = follow(image, change, say, save=True)
+        else:
+            lock = resolve_lock(image)
+            for note in lock_notes(image, lock):
+                say(note)
+            save_lock(image, lock)
         for variant in VARIANTS:
-            if variant != "runtime" and lock_file(image, variant).exists():
+            if variant != "runtime" and (variant == image.spec.variant or lock_file(image, variant).exists()):
                 save_lock(image, resolve_lock(image, variant, lock))
         yield Relocked(image.name, image.lock_path, dump(earlier) if earlier else None, dump(lock))
 

@@ -6,35 +6,37 @@ from pathlib import Path
 from builder.catalog.choices import Flavor, Variant
 from builder.catalog.images import find_one, named_or_all
 from builder.render.context import context
-from builder.render.dockerfile import dockerfile, flavors_of
+from builder.render.dockerfile import flavors_of
 from builder.support.errors import BadInput, StepFailed
 from builder.support.files import write_tree
 from builder.workflows import Say
-from builder.workflows.locks import load_lock, locks_to_read, stale_files
+from builder.workflows.lock_files import load_lock, stale_files, stored_dockerfile
+from builder.workflows.locks import locks_to_read, project_change
 
 
-def render(name: str, flavor: Flavor, variant: Variant, locked: bool, say: Say) -> str:
-    image = find_one(name)
-    lock = locks_to_read([image], locked, say, variant)[image]
-    return dockerfile(image.name, lock, flavor, image.asked.indexes, image.asked.link_pages)
+def render(name: str, flavor: Flavor | None, variant: Variant | None, locked: bool, say: Say) -> str:
+    [(image, lock)] = locks_to_read([find_one(name)], locked, say, variant).items()
+    return stored_dockerfile(image, lock, image.flavors(flavor)[0])
 
 
-def render_into(folder: Path, name: str, flavor: Flavor, variant: Variant, locked: bool, say: Say) -> Path:
+def render_into(
+    folder: Path, name: str, flavor: Flavor | None, variant: Variant | None, locked: bool, say: Say
+) -> Path:
     """Write the whole build context into a new folder, and return the Dockerfile's path."""
-    image = find_one(name)
-    lock = locks_to_read([image], locked, say, variant)[image]
-    files = context(image, lock, flavor)
+    [(image, lock)] = locks_to_read([find_one(name)], locked, say, variant).items()
+    files = context(image, lock, image.flavors(flavor)[0])
     if folder.exists() and any(folder.iterdir()):
         raise BadInput(f"{folder} is not empty", "Name a new or empty folder.")
     write_tree(files, folder)
     return folder / "Dockerfile"
 
 
-def check_stored(names: Sequence[str]) -> int:
+def check_stored(names: Sequence[str], say: Say) -> int:
     """Raise if a stored lock or Dockerfile is stale. Else return how many Dockerfiles there are."""
     images = named_or_all(names)
     stale = [str(path) for image in images for path in stale_files(image)]
+    stale += [str(image.path) for image in images if project_change(image, say)]
     if stale:
         fix = "`builder lock NAME` writes them again."
         raise StepFailed("these files are stale or missing", fix, details=stale, code="stale-lock")
-    return sum(len(flavors_of(lock)) for lock in map(load_lock, images) if lock)
+    return sum(len(flavors_of(lock)) for image in images if (lock := load_lock(image, image.spec.variant)))

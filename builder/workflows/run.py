@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from builder.catalog.choices import Variant, flavors_for
+from builder.catalog.choices import Variant
 from builder.catalog.images import ImageDefinition, find_one
 from builder.catalog.lock import Lock
 from builder.engine import jit_cache
@@ -21,6 +21,7 @@ from builder.workflows.build import BuildOptions, build_image
 from builder.workflows.current import compiles_own_code, why_mislabelled, why_outdated
 from builder.workflows.gpu_warnings import gpu_warnings
 from builder.workflows.locks import locks_to_build, locks_to_read
+from builder.workflows.ports import is_taken, on_loopback, ports_of
 from builder.workflows.pull import PullOptions, pull_image
 
 
@@ -33,7 +34,7 @@ class RunOptions:
     shared_memory: str
     variables: Sequence[str]
     volumes: Sequence[str]
-    port: int
+    port: int | None
     dry_run: bool
     published: Sequence[str] = ()
     variable_files: Sequence[str] = ()
@@ -50,11 +51,10 @@ class _Start:
 
 
 def run_line(
-    name: str, variant: Variant, command: Sequence[str], options: RunOptions, locked: bool, say: Say
+    name: str, variant: Variant | None, command: Sequence[str], options: RunOptions, locked: bool, say: Say
 ) -> list[str]:
-    image = find_one(name)
     locks_of = locks_to_read if options.dry_run else locks_to_build
-    lock = locks_of([image], locked, say, variant)[image]
+    [(image, lock)] = locks_of([find_one(name)], locked, say, variant).items()
     warnings = _about_gpus(lock, options)
     for warning in warnings:
         say(warning)
@@ -72,12 +72,12 @@ def run_line(
         shared_memory=options.shared_memory,
         variables=options.variables,
         volumes=options.volumes,
-        port=options.port,
         has_terminal=sys.stdin.isatty() and sys.stdout.isatty(),
         as_caller=os.name == "posix" and not start.is_rootless,
         workspace=WORKSPACE,
+        workdir=_workdir(lock, command),
         is_jupyter=bool(lock.jupyter),
-        published=options.published,
+        published=[*options.published, *_on_loopback(lock, command, options, say)],
         variable_files=options.variable_files,
         other_options=options.other_options,
     )
@@ -87,6 +87,27 @@ def run_line(
         say("JupyterLab does not run as root, who owns this folder in the container, so it may be unable to use it.")
     jit_cache.on_host().mkdir(parents=True, exist_ok=True)
     return start.client.run_line(start.tag, launch, command)
+
+
+def _workdir(lock: Lock, command: Sequence[str]) -> str:
+    """Return where to start. The spec's own command was written for the spec's `workdir`."""
+    spec = lock.spec
+    starts_its_own = not lock.jupyter and (spec.entrypoint or (spec.cmd and not command))
+    return spec.workdir if spec.workdir and starts_its_own else WORKSPACE
+
+
+def _on_loopback(lock: Lock, command: Sequence[str], options: RunOptions, say: Say) -> list[str]:
+    published = []
+    for port in ports_of(lock, options.port, options.published):
+        if options.dry_run or not is_taken(port):
+            published.append(on_loopback(port))
+        elif command and port.on_host != options.port:
+            # Such as the tests of a server that is running.
+            say(f"Port {port.on_host} of this machine is in use, so it is not published.")
+        else:
+            fix = f"Stop what listens there. Or choose another, as in `-p 127.0.0.1:OTHER:{port.in_image}`."
+            raise Unavailable(f"port {port.on_host} of this machine is in use", fix)
+    return published
 
 
 def _about_gpus(lock: Lock, options: RunOptions) -> list[str]:
@@ -104,10 +125,10 @@ def _about_gpus(lock: Lock, options: RunOptions) -> list[str]:
 
 def _as_it_is(image: ImageDefinition, lock: Lock, options: BuildOptions) -> _Start:
     """Name the image that the engine has of this lock, or else the one that a build would make. It needs no engine."""
-    default_tag = image.tag(options.repository, options.flavor or "nvidia", lock.variant)
+    default_tag = image.tag(options.repository, image.flavors(options.flavor)[0], lock.variant)
     try:
         with connect() as engine:
-            for flavor in flavors_for(options.flavor):
+            for flavor in image.flavors(options.flavor):
                 tag = image.tag(options.repository, flavor, lock.variant)
                 found = engine.image(tag)
                 if found and not why_mislabelled(found, lock, flavor):
@@ -131,7 +152,7 @@ def _made_current(image: ImageDefinition, lock: Lock, options: RunOptions, say: 
 
 
 def _current_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: BuildOptions) -> str | None:
-    for flavor in flavors_for(options.flavor):
+    for flavor in image.flavors(options.flavor):
         tag = image.tag(options.repository, flavor, lock.variant)
         found = engine.image(tag)
         if found and not why_outdated(found, image, lock, flavor):
@@ -143,7 +164,7 @@ def _pulled_tag(engine: Engine, image: ImageDefinition, lock: Lock, options: Run
     registry = find_registry(options.registry) if options.build.pull and not compiles_own_code(lock) else None
     if not registry:
         return None
-    pull_options = PullOptions(registry, options.build.repository, flavors_for(options.build.flavor))
+    pull_options = PullOptions(registry, options.build.repository, options.build.flavor)
     try:
         pulled = pull_image(engine, image, lock, pull_options)
     except (StepFailed, Unavailable) as error:

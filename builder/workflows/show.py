@@ -23,8 +23,7 @@ class Shown:
 
 def show(name: str, gpu: Capability | None, driver: str | None, locked: bool, say: Say) -> Shown:
     """Judge the image on this GPU, or with none on every generation."""
-    image = find_one(name)
-    lock = locks_to_read([image], locked, say)[image]
+    [(image, lock)] = locks_to_read([find_one(name)], locked, say).items()
     capabilities = [gpu] if gpu else list(generations())
     return Shown(
         entry(image, lock, gpu, driver), lock, {each: fit_as_built(lock, each, driver) for each in capabilities}

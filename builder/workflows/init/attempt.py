@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
@@ -10,7 +9,6 @@ from builder.host.network import NetworkSettings
 from builder.lock.conflict import SpecConflict
 from builder.lock.extend import resolve_image
 from builder.workflows.init.plan import Plan
-from builder.workflows.init.write import whole_spec
 
 
 @dataclass(frozen=True)
@@ -24,10 +22,10 @@ class Outcome:
 Attempt = Callable[[Plan], Outcome]
 
 
-def attempt(plan: Plan, spec_path: Path, network: NetworkSettings) -> Outcome:
-    """Return the lock that `builder lock` would write for this plan, or the conflict. Raise if a host is down."""
-    draft = ImageDefinition(spec_path, unwritten=whole_spec(plan))
+def attempt(plan: Plan, draft: ImageDefinition, network: NetworkSettings, earlier: Lock | None = None) -> Outcome:
+    """Return the lock of the plan's draft, or the conflict. Raise if a host is down."""
+    everywhere = network.with_indexes(draft.asked.indexes, draft.asked.link_pages)
     try:
-        return Outcome(plan, resolve_image(draft, network.with_indexes(plan.indexes, plan.find_links)))
+        return Outcome(plan, resolve_image(draft, everywhere, earlier))
     except SpecConflict as conflict:
         return Outcome(plan, failure=f"{conflict.summary}\n{conflict.reason}")

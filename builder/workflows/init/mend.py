@@ -33,7 +33,7 @@ def lock_or_mend(
     if first.lock:
         return first
 
-    if excepted := _with_later_packages(first, attempt):
+    if excepted := with_later_packages(first, attempt):
         return excepted
     if earlier_framework := _with_earlier_framework(first, project, make_plan, attempt):
         return earlier_framework
@@ -60,7 +60,7 @@ def _with_other_pins(by_day: list[Outcome], attempt: Attempt, history: History) 
     def attempt_at_any_date(plan: Plan) -> Outcome:
         # No pin gives way for want of a package that is only too new.
         outcome = attempt(plan)
-        return outcome if outcome.lock else _with_later_packages(outcome, attempt) or outcome
+        return outcome if outcome.lock else with_later_packages(outcome, attempt) or outcome
 
     if change := smallest_change(by_day[-1], attempt_at_any_date, history):
         for earlier in by_day:
@@ -69,19 +69,19 @@ def _with_other_pins(by_day: list[Outcome], attempt: Attempt, history: History) 
     return None
 
 
-def _with_later_packages(failed: Outcome, attempt: Attempt) -> Outcome | None:
+def with_later_packages(failed: Outcome, attempt: Attempt, most: int = MOST_LATER) -> Outcome | None:
     """Let a few packages be later than the date. A later date for all would bring releases that break old code."""
     plan, outcome = failed.plan, failed
     names: list[str] = []
     while not outcome.lock:
         too_new = [name for name in re.findall(TOO_NEW, outcome.failure) if name not in names]
         names += too_new
-        if not too_new or len(names) > MOST_LATER:
+        if not too_new or len(names) > most:
             return None
-        outcome = attempt(replace(plan, later=names))
+        outcome = attempt(replace(plan, later=[*plan.later, *names]))
     pins = [f"{wheel.name}=={wheel.version}" for wheel in outcome.lock.installed_wheels if wheel.name in names]
     note = f"Took {', '.join(pins)} of a later date: the index has none that fits of {plan.as_of}."
-    pinned = attempt(_noted(replace(plan, later=pins), note))
+    pinned = attempt(_noted(replace(plan, later=[*plan.later, *pins]), note))
     return pinned if pinned.lock else None
 
 

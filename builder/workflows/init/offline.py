@@ -10,7 +10,7 @@ from builder.needs.frameworks.names import framework_named
 from builder.project.dependencies import Dependencies
 from builder.project.pythons import PYTHONS
 from builder.workflows.init.dates import committed_day
-from builder.workflows.init.packages import mend_names
+from builder.workflows.init.names import mend_names
 from builder.workflows.init.pins import take_pins
 from builder.workflows.init.plan import Plan
 from builder.workflows.init.project import add_implied_frameworks, add_locked_frameworks

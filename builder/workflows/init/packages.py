@@ -16,19 +16,6 @@ from builder.workflows.init.history import History, is_pinned
 from builder.workflows.init.releases import companion_fits
 from builder.workflows.init.wanted import Use
 
-PLACEHOLDERS_VERSION = "==0.0"
-
-
-def mend_names(found: Dependencies) -> None:
-    """Give each package that is listed by its module's name the one that it has on PyPI."""
-    misnamed = table_beside(__file__)["misnamed"]
-    for line in found.requirements:
-        if line.name in misnamed and not line.url:
-            found.notes.append(f"Took {misnamed[line.name]} for {line}, which on PyPI is a placeholder or nothing.")
-            line.name = misnamed[line.name]
-            if str(line.specifier).startswith(PLACEHOLDERS_VERSION):
-                line.specifier = SpecifierSet()
-
 
 def other_packages(found: Dependencies, choices: Sequence[Choice], history: History) -> list[Requirement]:
     """Return the requirements less the frameworks, mended where they could not be installed as they are."""

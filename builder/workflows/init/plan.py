@@ -1,9 +1,10 @@
 """Makes every choice for a project."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
 from builder.project.dependencies import Dependencies
 from builder.support.errors import BadInput
@@ -50,6 +51,10 @@ class Plan:
     without_wheel: list[str] = field(default_factory=list)
     open_frameworks: list[str] = field(default_factory=list)
     """Those of which the project allows more than one release."""
+
+    def with_lists(self, lists: Mapping[str, Any]) -> "Plan":
+        """Return the plan with other lines under these keys of the spec."""
+        return replace(self, **lists)
 
 
 def make_plan(project: Project, only: Sequence[str], history: History) -> Plan:

@@ -18,7 +18,7 @@ from builder.workflows.init.alternatives import settle_alternatives
 from builder.workflows.init.dates import committed_day, project_day
 from builder.workflows.init.discovery import Discovery, discover, from_pypi_alone, is_gpu_build, take_frameworks
 from builder.workflows.init.history import History, is_pinned, worth_asking_about
-from builder.workflows.init.packages import mend_names
+from builder.workflows.init.names import mend_names
 from builder.workflows.init.pins import take_pins
 from builder.workflows.init.python import narrow_to_wheels
 

@@ -19,7 +19,6 @@ from builder.project.find import read_project, root_of
 from builder.support.errors import BadInput, BuilderError, Unavailable
 from builder.support.secrets import without_secrets
 from builder.support.waiting import Waiting
-from builder.workflows.compile_notes import compile_notes
 from builder.workflows.init.attempt import Outcome, attempt
 from builder.workflows.init.compiling import compiling_packages, likely_sources
 from builder.workflows.init.gpu_packages import with_their_libraries
@@ -30,8 +29,11 @@ from builder.workflows.init.own_packages import local_paths, search_path
 from builder.workflows.init.pins import differences
 from builder.workflows.init.plan import Plan, make_plan
 from builder.workflows.init.project import Project, understand
-from builder.workflows.init.save import refuse_to_overwrite, save_lock_of, save_spec
+from builder.workflows.init.record import Asked, Record, left_out_notes
+from builder.workflows.init.save import Origin, refuse_to_overwrite, save_lock_of, save_spec
 from builder.workflows.init.system import with_system_packages
+from builder.workflows.init.write import whole_spec
+from builder.workflows.lock_notes import lock_notes
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ def init_project(project: Path, options: InitOptions, say: Callable[[str], None]
         found = read_project(project, options.parts)
         # Before the index is asked, which takes a while.
         refuse_to_overwrite(spec_path, options.force)
+        origin = Origin(project, found.source, _record_of(found, project, spec_path, options))
         local = local_paths(found, root_of(project), spec_path.parent)
         env = search_path(found, root_of(project), local)
         outcome, records = _Planning(options, spec_path, local, env, waiting).run(found)
@@ -72,10 +75,10 @@ def init_project(project: Path, options: InitOptions, say: Callable[[str], None]
     plan = with_system_packages(outcome.plan, outcome.lock, records)
     compiles = compiling_packages(found, plan, outcome.lock, records)
     if outcome.lock:
-        notes = compile_notes(outcome.lock)
+        notes = lock_notes(ImageDefinition(spec_path), outcome.lock)
     else:
         notes = [f"These compile CUDA code, and get nvcc for that: {', '.join(compiles)}."] if compiles else []
-    written = save_spec(plan, spec_path, found.source, options.force)
+    written = save_spec(plan, spec_path, origin, options.force)
     failure = outcome.failure
     if outcome.lock:
         plan = replace(plan, cuda=outcome.lock.stack.cuda)
@@ -89,6 +92,17 @@ def init_project(project: Path, options: InitOptions, say: Callable[[str], None]
     plan = replace(plan, notes=[without_secrets(note) for note in dict.fromkeys(plan.notes + notes)])
     is_locked = bool(outcome.lock) and not failure
     return InitResult(plan, spec_path, written, is_locked, compiles, found.files, found.files_left)
+
+
+def _record_of(found: Dependencies, project: Path, spec_path: Path, options: InitOptions) -> Record:
+    return Record(
+        format=1,
+        extras=options.parts.extras,
+        groups=options.parts.groups,
+        frameworks=tuple(options.only),
+        asked=Asked.of(found, project, spec_path.parent),
+        left_out=left_out_notes(found),
+    )
 
 
 def _spec_path(project: Path, output: Path | None) -> Path:
@@ -139,7 +153,7 @@ class _Planning:
     def _lock(self, plan: Plan, project: Project, history: History) -> Outcome:
         def try_to_lock(draft: Plan) -> Outcome:
             self.waiting.step(f"Resolving on Python {draft.python} as of {draft.as_of}")
-            return attempt(draft, self.spec_path, history.index.network)
+            return attempt(draft, ImageDefinition(self.spec_path, whole_spec(draft)), history.index.network)
 
         try:
             outcome = lock_or_mend(project, plan, lambda each: self._plan(each, history), try_to_lock, history)

@@ -20,11 +20,12 @@ MOST_LISTED = 30
 PLAIN_WORD = r"[\w/][\w./:+=<>!~,*\[\]-]*[\w*\]+]"
 
 
-def files_of(plan: Plan, source: Path) -> tuple[str, dict[str, str]]:
+def files_of(plan: Plan, source: Path, project: str) -> tuple[str, dict[str, str]]:
     """Return the text of the spec, and by name those of the files that hold its long lists."""
     name = re.sub(r"[^\w .+-]", "?", source.name)
     origin = f"Written by `builder init` from {name}."
     spec = _spec_of(plan)
+    spec.insert(1, "project", project if project == "." else _scalar(project))
     lists = {}
     if len(plan.pip) + len(plan.constraints) > MOST_LISTED:
         lists[REQUIREMENTS_FILE] = list(spec.pop("pip", []))
@@ -33,7 +34,8 @@ def files_of(plan: Plan, source: Path) -> tuple[str, dict[str, str]]:
         lists[CONSTRAINTS_FILE] = spec.pop("constraints")
         lists[REQUIREMENTS_FILE].append(f"-c {CONSTRAINTS_FILE}")
 
-    spec.yaml_set_start_comment(f"{origin} From now on, this file decides.")
+    spec.yaml_set_start_comment(f"{origin} You may edit it.")
+    _comment(spec, "project", "a change to its packages is carried over to here", after=f"project: {project}")
     if plan.cuda and plan.frameworks:
         _comment(spec, "frameworks", f"on CUDA {plan.cuda}", after="frameworks:")
     if plan.as_of:
