@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 import click
+from click.core import ParameterSource
 
 from builder.catalog.choices import BACKENDS, FLAVORS, VARIANTS
 from builder.gpus.selection import parse_selection
@@ -31,6 +32,11 @@ def _default_backend() -> str:
 
 def _none_if_auto(context: click.Context, option: click.Parameter, value: str) -> str | None:
     return None if value == "auto" else value
+
+
+def none_unless_given(context: click.Context, option: click.Parameter, value: object) -> object:
+    """For an option whose default yields to the spec."""
+    return None if context.get_parameter_source(str(option.name)) is ParameterSource.DEFAULT else value
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -87,7 +93,10 @@ timeout = click.option(
 variant = click.option(
     "--variant",
     type=click.Choice(VARIANTS, case_sensitive=False),
-    help="devel adds nvcc and headers. jupyter adds JupyterLab. By default the spec's, or else runtime.",
+    default="runtime",
+    show_default=True,
+    callback=none_unless_given,
+    help="devel adds nvcc and headers. jupyter adds JupyterLab. A spec may set another default.",
 )
 flavor = click.option("--flavor", type=FLAVOR, required=True, help="The flavor of the image.")
 registry = click.option(

@@ -10,7 +10,14 @@ from builder.workflows.render import check_stored, render, render_into
 
 @click.command("render")
 @click.argument("name", required=False)
-@click.option("--flavor", type=options.FLAVOR, help="The Dockerfile's flavor. By default the spec's, or else nvidia.")
+@click.option(
+    "--flavor",
+    type=options.FLAVOR,
+    default="nvidia",
+    show_default=True,
+    callback=options.none_unless_given,
+    help="The Dockerfile's flavor. A spec may set another default.",
+)
 @options.variant
 @click.option("--check", is_flag=True, help="Fail if a stored Dockerfile or lock is stale. With no NAME, check all.")
 @click.option(

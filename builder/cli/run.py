@@ -60,7 +60,10 @@ def _as_words(context: click.Context, option: click.Parameter, texts: tuple[str,
 @click.option(
     "--port",
     type=click.IntRange(1, 65535),
-    help="The port on loopback for JupyterLab, or for the spec's first port. With neither, this port is published.",
+    default=8888,
+    show_default=True,
+    callback=options.none_unless_given,
+    help="The port on loopback for JupyterLab. If given, also for the spec's first port, or else for the same one.",
 )
 @click.option(
     "--docker-args",

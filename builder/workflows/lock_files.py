@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from builder.catalog.choices import Flavor, Variant
+from builder.catalog.choices import Variant
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock, dump, load
 from builder.catalog.paths import path_to_read, path_to_write, ships_with_builder
 from builder.host.folders import data_folder
-from builder.render.context import scripts_of
+from builder.render.context import SCRIPTS_IN_CONTEXT, scripts_of
 from builder.render.dockerfile import dockerfile, flavors_of
 from builder.render.project import SCRIPTS_FOLDER
 from builder.support.errors import BadInput
@@ -38,7 +38,7 @@ def save_lock(image: ImageDefinition, lock: Lock) -> None:
     texts = {}
     if lock.variant == image.spec.variant:
         _refuse_to_overwrite(image, lock)
-        texts = _files_to_build(image, lock)
+        texts = _files_to_build(image, lock, in_project=not _has_scripts_in_checkout(image))
     texts[lock_file(image, lock.variant)] = dump(lock)
     for path, text in texts.items():
         if not _holds(path, text):
@@ -53,13 +53,10 @@ def stale_files(image: ImageDefinition) -> list[Path]:
     lock = load_lock(image, variant)
     if not lock:
         return [lock_file(image, variant if image.current_lock() else "runtime")]
-    return [path for path, text in _files_to_build(image, lock).items() if not _holds(path, text)]
-
-
-def stored_dockerfile(image: ImageDefinition, lock: Lock, flavor: Flavor) -> str:
-    """Return the text that goes beside the spec."""
-    asked = image.asked
-    return dockerfile(image.name, lock, flavor, asked.indexes, asked.link_pages, not ships_with_builder(image.path))
+    # A copy of one of builder's own images has no scripts, and nor has what an earlier builder wrote.
+    dockerfiles = [path for path in map(image.dockerfile_path, flavors_of(lock)) if path.exists()]
+    in_project = any(f"COPY {SCRIPTS_FOLDER} " in read_text(path) for path in dockerfiles)
+    return [path for path, text in _files_to_build(image, lock, in_project).items() if not _holds(path, text)]
 
 
 def lock_file(image: ImageDefinition, variant: Variant) -> Path:
@@ -79,12 +76,19 @@ def stale_lock_error(image: ImageDefinition, variant: Variant = "runtime") -> Ba
     return BadInput(summary, f"Run `builder build {image.path} --variant {variant}` once.", code="stale-lock")
 
 
-def _files_to_build(image: ImageDefinition, lock: Lock) -> dict[Path, str]:
-    """Return all that `docker build` needs beside the spec. builder's own images have their scripts in its checkout."""
-    files = {image.dockerfile_path(flavor): stored_dockerfile(image, lock, flavor) for flavor in flavors_of(lock)}
-    if ships_with_builder(image.path):
-        return files
-    scripts = GIT_SETTINGS | scripts_of(lock, in_project=True)
+def _has_scripts_in_checkout(image: ImageDefinition) -> bool:
+    """Return whether the spec is in images/ of builder itself, or of a clone in which an installed builder runs."""
+    return ships_with_builder(image.path) or (image.path.parent / "../.." / SCRIPTS_IN_CONTEXT).is_dir()
+
+
+def _files_to_build(image: ImageDefinition, lock: Lock, in_project: bool) -> dict[Path, str]:
+    """Return the Dockerfiles, and for a project the scripts that they run."""
+    indexes, pages = image.asked.indexes, image.asked.link_pages
+    files = {
+        image.dockerfile_path(flavor): dockerfile(image.name, lock, flavor, indexes, pages, in_project)
+        for flavor in flavors_of(lock)
+    }
+    scripts = GIT_SETTINGS | scripts_of(lock, in_project) if in_project else {}
     return files | {image.path.parent / SCRIPTS_FOLDER / name: text for name, text in scripts.items()}
 
 

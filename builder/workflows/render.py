@@ -6,17 +6,17 @@ from pathlib import Path
 from builder.catalog.choices import Flavor, Variant
 from builder.catalog.images import find_one, named_or_all
 from builder.render.context import context
-from builder.render.dockerfile import flavors_of
+from builder.render.dockerfile import dockerfile, flavors_of
 from builder.support.errors import BadInput, StepFailed
 from builder.support.files import write_tree
 from builder.workflows import Say
-from builder.workflows.lock_files import load_lock, stale_files, stored_dockerfile
+from builder.workflows.lock_files import load_lock, stale_files
 from builder.workflows.locks import locks_to_read, project_change
 
 
 def render(name: str, flavor: Flavor | None, variant: Variant | None, locked: bool, say: Say) -> str:
     [(image, lock)] = locks_to_read([find_one(name)], locked, say, variant).items()
-    return stored_dockerfile(image, lock, image.flavors(flavor)[0])
+    return dockerfile(image.name, lock, image.flavors(flavor)[0], image.asked.indexes, image.asked.link_pages)
 
 
 def render_into(

@@ -14,9 +14,10 @@ from builder.suites.targets.target import CheckTarget, ProbeSite
 from builder.support.errors import BuilderError, StepFailed, Unavailable
 from builder.support.process import Output
 
+# Apptainer asks for all of root's capabilities, and root in a CI runner may lack one. A user's way needs none.
+ROOT_LACKS_A_CAPABILITY, AS_WITHOUT_ROOT = b"Requesting capability set", "--userns"
 IF_IT_DOES_NOT_START = (
-    "Try `apptainer exec` by itself. As root in a container or a virtual machine, set APPTAINER_USERNS=1. "
-    "Without root, it needs user namespaces and /dev/fuse, or an administrator's setuid installation."
+    "Try `apptainer exec` by itself. It needs user namespaces and /dev/fuse, or an administrator's setuid installation."
 )
 
 
@@ -41,13 +42,19 @@ class InSif(CheckTarget):
     def _open(self, environment: Mapping[str, str], binds: Sequence[str]) -> Iterator[ProbeSite]:
         with folder_with_probes() as folder, closing(LocalRunner(_for_the_container(self.variables))) as on_host:
             options = ["--nv", "--no-eval", *(f"--bind={path}" for path in [folder, *binds])]
-            runner = _Exec(on_host, [apptainer.find_program(), "--silent", "exec", *options, str(self.path.absolute())])
-            site = ProbeSite(runner, folder, {"PYTHONDONTWRITEBYTECODE": "1", **environment})
-            output = runner.run(["/bin/sh", site.script("run-entrypoint"), str(ENTRYPOINT_SECONDS)])
-            start = start_of(self.image, lambda words: output)
-            if not start:
-                raise self._does_not_start(output)
-            yield replace(site, start=start)
+            yield self._enter(on_host, options, folder, {"PYTHONDONTWRITEBYTECODE": "1", **environment})
+
+    def _enter(
+        self, on_host: LocalRunner, options: list[str], folder: str, environment: Mapping[str, str]
+    ) -> ProbeSite:
+        prefix = [apptainer.find_program(), "--silent", "exec", *options, str(self.path.absolute())]
+        site = ProbeSite(_Exec(on_host, prefix), folder, environment)
+        output = site.runner.run(["/bin/sh", site.script("run-entrypoint"), str(ENTRYPOINT_SECONDS)])
+        if start := start_of(self.image, lambda words: output):
+            return replace(site, start=start)
+        if ROOT_LACKS_A_CAPABILITY in output.stderr and AS_WITHOUT_ROOT not in options:
+            return self._enter(on_host, [*options, AS_WITHOUT_ROOT], folder, environment)
+        raise self._does_not_start(output)
 
     def _does_not_start(self, output: Output) -> BuilderError:
         details = apptainer.last_lines(output.stderr)

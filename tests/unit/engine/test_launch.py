@@ -19,10 +19,10 @@ LAUNCH = Launch(
     shared_memory="2g",
     variables=[],
     volumes=[],
-    port=9999,
     has_terminal=False,
     as_caller=True,
     workspace="/workspace",
+    workdir="/workspace",
     is_jupyter=False,
 )
 PODMAN = Client(("podman", "--url", "unix:///podman.sock"), uses_cdi=True)
@@ -78,10 +78,6 @@ def test_line_follows_what_the_engine_has():
     line = line_for(Client(has_init=False, has_selinux=True))
     assert not {"--init", "--tty"} & set(line)
     assert values_of("--security-opt", line) == ["label=disable"]
-
-
-def test_jupyter_is_published_on_loopback_only():
-    assert values_of("--publish", line_for(is_jupyter=True)) == ["127.0.0.1:9999:8888"]
 
 
 def test_folder_with_a_comma_stays_one_field(tmp_path, monkeypatch):

@@ -52,7 +52,7 @@ def test_new_release_becomes_an_image_that_every_command_finds(cli, tmp_path, mo
     name = add_by_command()["name"]
     assert name == "tf-2.90-cuda12.5"
     written = files(tmp_path)
-    assert {path.rpartition("/")[2] for path in written} == {
+    assert {path.rpartition("/")[2] for path in written if "/.builder/" not in path} == {
         "image.yaml",
         "image.lock.json",
         "Dockerfile.nvidia",

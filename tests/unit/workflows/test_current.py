@@ -177,5 +177,5 @@ def test_file_hides_an_image_of_its_name_only_if_it_is_named_as_a_spec(cli, engi
 
 
 def test_file_of_any_name_is_a_spec_where_no_image_has_that_name(cli, engine, tmp_path):
-    (tmp_path / "trainer").touch()
+    (tmp_path / "trainer").write_text("frameworks: {}")
     assert cli("test", "trainer", "--json", status=2).code == "not-built"

@@ -26,8 +26,9 @@ WHEELS = [
     wheel("compiled", "7.0", {}, tag="cp39-cp39-manylinux1_x86_64"),
 ]
 SPEC = """\
-# Written by `builder init` from requirements.txt. From now on, this file decides.
+# Written by `builder init` from requirements.txt. You may edit it.
 format: 1
+project: .  # a change to its packages is carried over to here
 frameworks:  # on CUDA 12.5
   tensorflow: 2.18.0
 python: "3.12"
@@ -76,7 +77,7 @@ def test_spec_is_short_and_commented(init, tmp_path):
     lines = ["-i https://m.invalid/simple/", "-c limits.txt", "-e .", "tensorflow", "GitPython", "tqdm[notebook]>=4,<5"]
     lines.append("lab @ git+https://m.invalid/lab.git#subdirectory=a ; os_name == 'posix'")
     result = init("\n".join(lines), as_of=date(2025, 1, 1))
-    assert result.written == [tmp_path / "image.yaml"]
+    assert result.written == [tmp_path / "image.yaml", tmp_path / "image.project.json"]
     assert result.spec_path.read_text() == SPEC
 
 
@@ -198,7 +199,7 @@ def test_project_that_cannot_have_an_image_is_named_and_gets_no_file(init, tmp_p
 def test_long_list_gets_a_file_of_its_own_and_neither_file_is_overwritten(init, tmp_path):
     packages = [f"package{number}" for number in range(31)]
     text = "\n".join(["tensorflow", *packages])
-    spec, listed = init(text).written
+    spec, listed, _record = init(text).written
     written = yaml.safe_load(spec.read_text())
     assert (written["requirements"], "pip" in written) == (listed.name, False)
     assert listed.read_text().splitlines()[1:] == packages
