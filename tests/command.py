@@ -74,6 +74,13 @@ def environment_with(folder, *requirements):
     return folder
 
 
+def fetched(package, tmp_path_factory):
+    """The folder with the programs of one of conda-forge's packages."""
+    folder = tmp_path_factory.mktemp("program")
+    subprocess.run([sys.executable, ROOT / ".ci/fetch-program", folder, package], check=True)
+    return str(folder / "bin")
+
+
 def copy_of(name, folder, edit_lock=None):
     """A catalog image in a folder of the user's."""
     shutil.copytree(ROOT / "images" / name, folder)

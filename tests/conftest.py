@@ -1,13 +1,13 @@
 import os
+import shutil
 import subprocess
-import sys
 
 import platformdirs
 import pytest
 from hypothesis import settings
 
 from builder.engine.buildkit import find_buildx
-from tests.command import ROOT
+from tests.command import ROOT, fetched
 
 pytest_plugins = ["builder.suites.plugin"]
 
@@ -34,9 +34,15 @@ def buildx(tmp_path_factory):
     """Puts it on PATH if the host lacks it. From then on, BuildKit builds unless a test names the SDK."""
     with pytest.MonkeyPatch.context() as patch:
         if not find_buildx():
-            folder = tmp_path_factory.mktemp("buildx")
-            subprocess.run([sys.executable, ROOT / ".ci/fetch-program", folder, "docker-buildx 0.34.*"], check=True)
-            patch.setenv("PATH", str(folder / "bin"), prepend=os.pathsep)
+            patch.setenv("PATH", fetched("docker-buildx 0.34.*", tmp_path_factory), prepend=os.pathsep)
+        yield
+
+
+@pytest.fixture(scope="module")
+def apptainer(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        if not shutil.which("apptainer"):
+            patch.setenv("PATH", fetched("apptainer 1.4.*", tmp_path_factory), prepend=os.pathsep)
         yield
 
 

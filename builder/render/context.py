@@ -1,6 +1,7 @@
 """Every file that a build reads."""
 
 from pathlib import Path
+from typing import Any
 
 from builder.catalog.choices import Flavor
 from builder.catalog.images import ImageDefinition
@@ -55,7 +56,9 @@ def is_ignored(path: str, folder: Path) -> bool:
         return False
     from docker.utils.build import PatternMatcher
 
-    return bool(PatternMatcher(patterns).matches(Path(path)))
+    # The SDK's types ask for a Path, on which it fails.
+    as_text: Any = path
+    return bool(PatternMatcher(patterns).matches(as_text))
 
 
 def _sources_to_compile(image: ImageDefinition, lock: Lock) -> BuildContext:

@@ -85,3 +85,12 @@ def test_whole_catalog_resolves_to_its_committed_locks(tmp_path):
     results = json.loads(builder("lock", "--json", cwd=tmp_path).stdout)
     assert len(results) == len(catalog())
     assert not [result["name"] for result in results if result["changed"]]
+
+
+@pytest.mark.network
+@pytest.mark.parametrize(
+    ("pip", "left_out"), [("tqdm", ["gcc", "triton"]), ("liger-kernel==0.3.0", []), ("bitsandbytes", [])]
+)
+def test_slim_image_keeps_what_an_added_package_may_use(tmp_path, pip, left_out):
+    (tmp_path / "image.yaml").write_text(f"extends: torch-2.4-cuda12.1\nslim: true\npip: [{pip}]\n")
+    assert json.loads(builder("show", tmp_path, "--json").stdout)["lock"]["left_out"] == left_out

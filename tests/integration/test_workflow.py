@@ -72,6 +72,7 @@ def test_action_gates_an_image(tf28, tmp_path):
     (folder := tmp_path / "repository").mkdir()
     inputs = {"inputs.image": tf28["tag"], "inputs.python": "", "inputs.require": "tensorrt", "inputs.junit": "a b.xml"}
     inputs["inputs.env"] = "A=b c\nD=e\n"
+    inputs["inputs.timeout"] = "300"
     inputs |= {"inputs.gpu": "T4", "inputs.driver": "", "inputs.require-gpu == 'true' && 'yes' || ''": ""}
     with pytest.raises(subprocess.CalledProcessError) as failure:
         play([check], folder, inputs, RUNNER_TEMP=tmp_path)

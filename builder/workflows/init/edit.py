@@ -88,9 +88,7 @@ def _entries_in(listed: str) -> list[Span]:
 
 
 def _with_value(text: str, path: Path, key: str, value: str) -> str:
-    name, node = _nodes_of(key, text, path)
-    if not (name and node):
-        return f"{text}{key}: {value}\n"
+    text, name, node = _with_key(text, path, key)
     # A block ends only where the next key begins, after any comment that is about that key.
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
@@ -98,15 +96,14 @@ def _with_value(text: str, path: Path, key: str, value: str) -> str:
 
 
 def _with_list(text: str, path: Path, key: str, wanted: Sequence[str]) -> str:
-    name, node = _nodes_of(key, text, path)
-    if not (name and node):
-        return _with_list(f"{text}{key}:\n", path, key, wanted)
+    text, name, node = _with_key(text, path, key)
     if isinstance(node, yaml.SequenceNode) and not node.flow_style:
         entries = [_span_of(item, text) for item in node.value]
         dash = " " * node.start_mark.column + "- "
         return _with_entries(text, entries, wanted, _as_yaml, _next_line(text, entries[-1].end), dash)
-    if node.value == "":
-        return _with_entries(text, [], wanted, _as_yaml, _next_line(text, _span_of(name, text).end), "  - ")
+    if node.start_mark.index == node.end_mark.index:
+        dash = " " * name.start_mark.column + "  - "
+        return _with_entries(text, [], wanted, _as_yaml, _next_line(text, _span_of(name, text).end), dash)
     return _with_value(text, path, key, json.dumps(list(wanted), ensure_ascii=False))
 
 
@@ -133,10 +130,20 @@ def _as_yaml(line: str) -> str:
     return line if re.fullmatch(PLAIN_WORD, line) else json.dumps(line, ensure_ascii=False)
 
 
-def _nodes_of(key: str, text: str, path: Path) -> tuple[yaml.Node | None, yaml.Node | None]:
+def _with_key(text: str, path: Path, key: str) -> tuple[str, yaml.Node, yaml.Node]:
+    """Return a text that has the key, with the nodes of its name and its value."""
     root = Document(path, text).compose()
-    assert root
-    return next(((name, node) for name, node in root.value if name.value.strip().lower() == key), (None, None))
+    assert isinstance(root, yaml.MappingNode)
+    for name, node in root.value:
+        if name.value.strip().lower() == key:
+            return text, name, node
+    whole = _span_of(root, text)
+    if root.flow_style:
+        new = Span(whole.start + 1, whole.start + 1, f"{key}: null, ")
+    else:
+        end = _next_line(text, whole.end)
+        new = Span(end, end, f"{' ' * root.start_mark.column}{key}:\n")
+    return _with_key(_spliced(text, [new]), path, key)
 
 
 def _span_of(node: yaml.Node, text: str) -> Span:
@@ -145,7 +152,8 @@ def _span_of(node: yaml.Node, text: str) -> Span:
     start, end = (
         sum(len(line) + 1 for line in lines[: mark.line]) + mark.column for mark in (node.start_mark, node.end_mark)
     )
-    return Span(start, end, str(node.value).strip())
+    # A block takes in the line ends after it.
+    return Span(start, max(start, len(text[:end].rstrip())), str(node.value).strip())
 
 
 def _next_line(text: str, place: int) -> int:

@@ -1,13 +1,17 @@
 """The choice of a builder, and the id of what it builds."""
 
+import json
 import os
 import sys
+from dataclasses import replace
 
 import pytest
 
 from builder.engine.build import CLASSIC_BUILDER_MAY_FAIL, would_record_a_login
 from builder.engine.steps import BuildRequest
+from builder.host.cache_address import CacheAddress
 from builder.host.state import was_made
+from builder.support.errors import BadInput
 from tests.played_engine import CONTAINERD
 
 REQUEST = BuildRequest({"Dockerfile": "FROM debian:12-slim\n"}, {})
@@ -73,3 +77,18 @@ def test_arm_host_is_told_that_the_classic_builder_may_fail(play, progress, show
 )
 def test_a_login_stays_out_of_buildkits_history(setting, api, recorded):
     assert would_record_a_login(BuildRequest({}, {"FTP_PROXY": f"PIP_INDEX_URL={setting}"}), api) == recorded
+
+
+@pytest.mark.parametrize(
+    ("info", "known", "exported"),
+    [({}, CONFIG, "type=inline"), (CONTAINERD, MANIFEST, "type=registry,ref=a/b:c,mode=max")],
+)
+def test_cache_is_exported_as_the_store_allows(play, progress, install_buildx, tmp_path, info, known, exported):
+    install_buildx(f"{BUILDX_WITH_TWO_DIGESTS}pathlib.Path('{tmp_path}/given').write_text(json.dumps(given))")
+    engine, _ = play(info=info, images={known: ["amd64"]})
+    request = replace(REQUEST, cache_from=[CacheAddress("a/b", "d")], cache_to=[CacheAddress("a/b", "c")])
+    engine.build(request, None, progress)
+    given = json.loads((tmp_path / "given").read_text())
+    assert (given["--cache-from"], given["--cache-to"]) == ("type=registry,ref=a/b:d", exported)
+    with pytest.raises(BadInput, match="need BuildKit"):
+        engine.build(request, "sdk", progress)

@@ -74,3 +74,10 @@ def test_failure_outside_any_step_is_the_engines(progress, last_line, code):
 
 def test_buildx_that_begins_no_step_did_not_start(progress):
     assert isinstance(after(progress, "unknown flag: --iidfile").failure(), DoesNotStart)
+
+
+def test_cache_that_cannot_be_read_is_a_note_and_not_the_failure(progress, shown):
+    missing = ["#1 importing cache manifest from a/b:c", "#1 ERROR: a/b:c: not found"]
+    failed = ["#2 [python 3/3] RUN d", "#2 ERROR: process did not complete: exit code: 1"]
+    assert after(progress, *missing, *failed).failure().summary.endswith("One")
+    assert "There is no cache at a/b:c yet." in shown.getvalue()

@@ -1,4 +1,4 @@
-"""The step of the action that lints. The one that needs an image is among the integration tests."""
+"""The steps of the action. That which needs an image is among the integration tests."""
 
 import subprocess
 import sys
@@ -48,3 +48,13 @@ def test_fault_fails_the_step_with_an_annotation(action, capfd, inputs, cause):
         action(inputs | {"target": "first"})
     assert failure.value.returncode == 1
     assert f"::error file=my Dockerfile,line=2,title={cause}::" in capfd.readouterr().out
+
+
+def test_timeout_reaches_the_checks(tmp_path, capfd):
+    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
+    (tmp_path / "builder-action").symlink_to(sys.prefix)
+    (folder := tmp_path / "repository").mkdir()
+    inputs = {value.strip("${} "): "" for value in step["env"].values()} | {"inputs.timeout": "soon"}
+    with pytest.raises(subprocess.CalledProcessError):
+        play([step], folder, inputs, RUNNER_TEMP=tmp_path)
+    assert "'--timeout': 'soon'" in capfd.readouterr().err

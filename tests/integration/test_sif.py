@@ -1,0 +1,58 @@
+"""A real Apptainer makes a .sif of a small image, and the checks run in it with no engine."""
+
+import json
+
+import jsonschema
+import pytest
+
+from builder.engine.connection import Engine
+from builder.workflows.sif import write_sif
+from tests.command import ROOT, builder, by_id, having
+from tests.fake_packages import library
+from tests.integration.engine import quiet_progress
+from tests.integration.small import build_small, derived
+
+pytestmark = pytest.mark.docker
+
+
+@pytest.fixture(scope="module")
+def sif(client, debian, apptainer, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sif")
+    small = build_small(client, debian, folder / "files")
+    # Neither counts under Apptainer.
+    with derived(client, small, 'USER app\nENTRYPOINT ["/nowhere"]') as image, quiet_progress() as progress:
+        write_sif(Engine(client.api), image, folder / "a b.sif", progress)
+    assert {path.name for path in folder.iterdir()} == {"files", "a b.sif"}
+    return folder / "a b.sif"
+
+
+def report_of(sif, *arguments, status=0, **variables):
+    printed = builder("test", sif, "--json", *arguments, status=status, DOCKER_HOST="unix:///nowhere", **variables)
+    return json.loads(printed.stdout)
+
+
+def test_sound_image_passes_with_no_engine(sif):
+    report = report_of(sif, "--gpu", "A100")
+    jsonschema.validate(report, json.loads((ROOT / "docs/report.schema.json").read_text()))
+    found = by_id(report)
+    assert {"binaries@ops", "python", "fit:A100"} <= having("passed", found)
+    assert "entrypoint" not in found
+    assert found["library-path"]["detail"] == "/.singularity.d/libs"
+
+
+def test_hosts_variable_and_a_library_that_hides_the_images_count(sif, tmp_path):
+    library(tmp_path / "libcublas.so.12")
+    given = ["-e", f"LD_LIBRARY_PATH={tmp_path}"]
+    found = by_id(report_of(sif, *given, status=1, CUDA_VISIBLE_DEVICES="", APPTAINER_BIND=tmp_path))
+    assert having("failed", found) == {"variables", "binaries@ops"}
+
+
+def test_file_that_is_cut_short_is_named(sif, tmp_path):
+    (tmp_path / "cut.sif").write_bytes(sif.read_bytes()[: 1 << 20])
+    error = report_of(tmp_path / "cut.sif", status=2)["error"]
+    assert "cut short" in error["fix"]
+
+
+def test_apptainer_that_cannot_start_it_is_quoted(sif):
+    error = report_of(sif, status=3, APPTAINER_BIND="/no/such/folder")["error"]
+    assert "/no/such/folder" in " ".join(error["details"])
