@@ -2,10 +2,12 @@
 
 import json
 import shutil
+import struct
 import uuid
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from builder.diagnose.reading import without_colours
 from builder.engine.client import LocalImage
@@ -15,11 +17,14 @@ from builder.support.errors import BadInput, Unavailable
 # The second is its earlier name, which many clusters still have.
 PROGRAMS = ("apptainer", "singularity")
 SUFFIX = ".sif"
-# Where a file's header has its mark and its id: https://github.com/apptainer/sif/blob/main/pkg/sif/sif.go
-MAGIC, MAGIC_AT, ID_AT = b"SIF_MAGIC", slice(32, 41), slice(48, 64)
+# Of a file's header: its mark, its id, and the start and the size of its data.
+# https://github.com/apptainer/sif/blob/main/pkg/sif/sif.go
+HEADER = struct.Struct("<32x9s7x16s48xqq")
+MARK = b"SIF_MAGIC"
 # `--nv` puts the host's driver here, and this folder last on LD_LIBRARY_PATH.
 DRIVER_FOLDER = "/.singularity.d/libs"
 LINES_SHOWN = 4
+GET_IT_AGAIN = "Copy it again, or make it with `builder build --sif`."
 
 
 def find_program() -> str:
@@ -33,32 +38,37 @@ def is_named_like_sif(name: str) -> bool:
     return name.lower().endswith(SUFFIX)
 
 
-def id_of(path: Path) -> str | None:
-    """Return the id that a .sif got when it was made, or None for any other file."""
-    if not path.is_file():
+class Header(NamedTuple):
+    id: str
+    """It is given when the file is made."""
+    size: int
+    """That of the whole file."""
+
+
+def header_of(path: Path) -> Header | None:
+    """Return None for anything but a .sif."""
+    if not path.is_file() or path.stat().st_size < HEADER.size:
         return None
     with path.open("rb") as file:
-        header = file.read(ID_AT.stop)
-    is_sif = header[MAGIC_AT] == MAGIC and len(header) == ID_AT.stop
-    return f"sif:{uuid.UUID(bytes=header[ID_AT])}" if is_sif else None
+        mark, raw_id, start, size = HEADER.unpack(file.read(HEADER.size))
+    return Header(f"sif:{uuid.UUID(bytes=raw_id)}", start + size) if mark == MARK else None
 
 
 def read_sif(path: Path) -> LocalImage:
     """Describe the image as `apptainer exec` starts it, which is with no entrypoint and no command."""
     if not path.exists():
         raise BadInput(f"there is no file {path}", f"Check the path, or run `builder build NAME --sif {path}`.")
-    image_id = id_of(path)
-    if not image_id:
-        raise BadInput(
-            f"{path} is not an image of Apptainer's", "Copy it again, or make it with `builder build --sif`."
-        )
+    header = header_of(path)
+    if not header:
+        raise BadInput(f"{path} is not an image of Apptainer's", GET_IT_AGAIN)
+    if path.stat().st_size < header.size:
+        raise BadInput(f"{path} is cut short", GET_IT_AGAIN)
     output = process.run([find_program(), "inspect", "--json", "--labels", path.absolute()])
     try:
         labels = json.loads(output.stdout)["data"]["attributes"].get("labels") or {}
     except (ValueError, KeyError):
-        said = last_lines(output.stderr)
-        raise BadInput(f"Apptainer cannot read {path}", "Copy it again: it may be cut short.", details=said) from None
-    return LocalImage(image_id, path.stat().st_size, labels.get("org.label-schema.build-arch", "amd64"), labels, (), ())
+        raise BadInput(f"Apptainer cannot read {path}", GET_IT_AGAIN, details=last_lines(output.stderr)) from None
+    return LocalImage(header.id, header.size, labels.get("org.label-schema.build-arch", "amd64"), labels, (), ())
 
 
 def convert(archive: Path, sif: Path, on_line: Callable[[str], None]) -> None:

@@ -15,7 +15,7 @@ def check_can_write(path: Path, images: int) -> None:
         raise BadInput(f"--sif takes one image, and {images} are named", "Build each by itself.")
     if not apptainer.is_named_like_sif(path.name):
         raise BadInput(f"{path} does not end in .sif", "Give it that ending, by which `builder test` knows it.")
-    if path.exists() and not apptainer.id_of(path):
+    if path.exists() and not apptainer.header_of(path):
         raise BadInput(f"{path} is in the way, and is not an image of Apptainer's", "Name another file.")
     apptainer.find_program()
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -50,7 +50,7 @@ def test_hosts_variable_and_a_library_that_hides_the_images_count(sif, tmp_path)
 def test_file_that_is_cut_short_is_named(sif, tmp_path):
     (tmp_path / "cut.sif").write_bytes(sif.read_bytes()[: 1 << 20])
     error = report_of(tmp_path / "cut.sif", status=2)["error"]
-    assert "cut short" in error["fix"]
+    assert "cut short" in error["summary"]
 
 
 def test_apptainer_that_cannot_start_it_is_quoted(sif):

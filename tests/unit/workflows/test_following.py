@@ -146,7 +146,7 @@ def test_framework_that_the_user_chose_stays(init, follow):
 def test_new_line_gets_what_init_would_give_it(init, follow):
     init()
     assert "Left out pywin32" in follow(f"{START}sklearn\nopencv-python\npywin32\n")
-    assert spec()["pip"] == ["plot", "scikit-learn", "opencv-python"]
+    assert spec()["pip"] == ["plot", "opencv-python", "scikit-learn"]
     edit("  - libgl1\n", "")
     follow(f"{START}opencv-python\n")
     assert "libgl1" not in spec()["apt"]
