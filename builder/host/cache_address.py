@@ -9,7 +9,7 @@ from builder.support.errors import BadInput
 
 LONGEST = 500
 REFERENCE = rf"(?P<repository>{REPOSITORY})(?::(?P<tag>\w[\w.-]{{0,127}}))?"
-SETTING = r"[a-z.-]+=[\w.-]+"
+SETTING = r"(?!type=)[a-z.-]+=[\w.-]+"
 
 
 @dataclass(frozen=True)

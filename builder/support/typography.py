@@ -9,7 +9,7 @@ from collections.abc import Iterable
 NO_BREAK_SPACE = "\xa0"
 TO_ASCII = str.maketrans("\xa0\u201c\u201d\u2018\u2019", " \"\"''")
 
-FREE_TEXT_KEYS = ("env", "labels", "copy", "run", "cmd", "entrypoint")
+FREE_TEXT_KEYS = ("env", "labels", "copy", "run")
 # One of those keys, with or without quotes, where it begins a line or follows a brace or a comma.
 UP_TO_FREE_TEXT = re.compile(rf"""(?:[^#]*?[{{,])? *["']?(?:{"|".join(FREE_TEXT_KEYS)})["']? *:""", re.IGNORECASE)
 # A dash or a key, and then a value that is in no quotes or brackets.

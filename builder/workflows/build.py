@@ -127,6 +127,8 @@ class _Build:
     def _hand_on(self, made: LocalImage, caches: Sequence[CacheAddress]) -> None:
         if not self.engine.capabilities.exports_build_cache:
             for address in caches:
+                if address.settings:
+                    self.progress.note(f"Docker's classic store has no use for {', '.join(address.settings)}.")
                 push_as(self.engine, made.id, address.reference, self.progress)
         if self.options.sif:
             write_sif(self.engine, made.id, self.options.sif, self.progress)

@@ -74,7 +74,7 @@ def _new_lock(image: ImageDefinition, variant: Variant, own_lock: Lock | None, s
     say(f"Resolving {subject} into {lock_file(image, variant)}" if save else f"Resolving {subject}, in memory only")
     for note in [] if own_lock else image.asked.notes:
         say(note)
-    lock = resolve_lock(image, variant, own_lock)
+    lock = resolve_lock(image, variant, own_lock, earlier=None if own_lock else _lock_to_keep(image))
     for note in [] if own_lock else lock_notes(image, lock):
         say(note)
     if save:
@@ -82,8 +82,19 @@ def _new_lock(image: ImageDefinition, variant: Variant, own_lock: Lock | None, s
     return lock
 
 
-def resolve_lock(image: ImageDefinition, variant: Variant = "runtime", own_lock: Lock | None = None) -> Lock:
-    """Choose every version anew, online. A variant needs the image's `own_lock`. Nothing is written."""
+def _lock_to_keep(image: ImageDefinition) -> Lock | None:
+    """The pins that stayed through a project's changes outlast an edit of the spec, unless that is to move them."""
+    spec = image.spec
+    earlier = image.stored_lock() if spec.project else None
+    if not earlier or earlier.spec.base != spec.base:
+        return None
+    return earlier if (earlier.spec.later, earlier.spec.constraints) == (spec.later, spec.constraints) else None
+
+
+def resolve_lock(
+    image: ImageDefinition, variant: Variant = "runtime", own_lock: Lock | None = None, earlier: Lock | None = None
+) -> Lock:
+    """Choose the versions, online, and write nothing. An `earlier` lock's stay. A variant needs the `own_lock`."""
     # These take longer to import than `builder show` takes to run.
     from builder.host.network import NetworkSettings
     from builder.lock.extend import resolve_image, resolve_variant
@@ -93,7 +104,7 @@ def resolve_lock(image: ImageDefinition, variant: Variant = "runtime", own_lock:
     try:
         if own_lock:
             return resolve_variant(image, own_lock, variant, network)
-        return resolve_image(image, network)
+        return resolve_image(image, network, earlier)
     except SpecConflict as conflict:
         fix = conflict.reason
         if conflict.nearest:

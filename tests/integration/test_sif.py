@@ -1,6 +1,7 @@
 """A real Apptainer makes a .sif of a small image, and the checks run in it with no engine."""
 
 import json
+import os
 
 import jsonschema
 import pytest
@@ -45,6 +46,16 @@ def test_hosts_variable_and_a_library_that_hides_the_images_count(sif, tmp_path)
     given = ["-e", f"LD_LIBRARY_PATH={tmp_path}"]
     found = by_id(report_of(sif, *given, status=1, CUDA_VISIBLE_DEVICES="", APPTAINER_BIND=tmp_path))
     assert having("failed", found) == {"variables", "binaries@ops"}
+
+
+def test_driver_that_apptainer_brings_is_not_taken_for_the_images_own(sif, driver_libraries, driver, tmp_path):
+    """`--nv` asks ldconfig for the host's driver."""
+    entries = "".join(f"\t{path.name} (libc6,x86-64) => {path}\n" for path in driver_libraries)
+    (tmp_path / "ldconfig").write_text(f"#!/bin/sh\nprintf '2 libs found\n{entries}'\n")
+    (tmp_path / "ldconfig").chmod(0o755)
+    report = report_of(sif, PATH=f"{tmp_path}{os.pathsep}{os.environ['PATH']}", **driver("A100:8.0"))
+    assert by_id(report)["library-path"]["status"] == "passed"
+    assert [gpu["name"] for gpu in report["gpus"]] == ["A100"]
 
 
 def test_file_that_is_cut_short_is_named(sif, tmp_path):

@@ -107,6 +107,9 @@ def test_removed_package_goes_and_what_it_held_back_stays(init, follow):
     init(f"{START}strict\n")
     assert "Removed strict." in follow(START)
     assert pins() == {"tensorflow": "2.18.0", "wire": "2.0", "plot": "1.0"}
+    edit("pip:", "cmd: serve\npip:")
+    follow(START)
+    assert pins()["plot"] == "1.0"
     follow("tensorflow==2.18.0\n")
     assert "plot" not in pins()
     follow("tensorflow==2.18.0\ntable\n")

@@ -37,8 +37,9 @@ def values_of(option, printed):
     [
         ("python serve.py --name 'a b'", ["python", "serve.py", "--name", "a b"]),
         ("serve --port $PORT", ["/bin/sh", "-c", "serve --port $PORT"]),
+        ("serve\xa0--name\xa0“a b”", ["serve", "--name", "a b"]),
         ("A=1 serve", ["/bin/sh", "-c", "A=1 serve"]),
-        ('[cut, " ", "", 010, null, "$x\\"]\\nRUN id", “é”]', ["cut", " ", "", "010", "null", '$x"]\nRUN id', "“é”"]),
+        ('[cut, " ", "", 010, null, "$x\\"]\\nRUN id"]', ["cut", " ", "", "010", "null", '$x"]\nRUN id']),
     ],
 )
 def test_command_reaches_the_dockerfile_as_typed(cli, write, text, words):
