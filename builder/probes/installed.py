@@ -104,4 +104,6 @@ def _anywhere(start: str) -> Iterator[str]:
 
 
 def _is_searched(parent: str, name: str) -> bool:
-    return name not in NAMES_NOT_SEARCHED and os.path.join(parent, name) not in NOT_SEARCHED
+    path = os.path.join(parent, name)
+    is_the_hosts = "BUILDER_STAY_IN_IMAGE" in os.environ and os.path.ismount(path)
+    return name not in NAMES_NOT_SEARCHED and path not in NOT_SEARCHED and not is_the_hosts

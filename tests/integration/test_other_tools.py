@@ -24,7 +24,7 @@ SPEC = {
     "run": ["touch /ran"],
 }
 FILES = {
-    ODD: "odd",
+    ODD: "odd\n",
     'it\'s "a" b-lookalike .txt': "",
     "train.py": "import core, os, tensorflow; print('trained', tensorflow.__version__, os.getuid())",
     "libs/core/pyproject.toml": "[project]\nname = 'core'\nversion = '1'\n",
@@ -81,7 +81,7 @@ def test_dev_containers_build_has_the_projects_files_and_no_secret(client, tf28,
         [*(["docker"] if is_classic else find_buildx()), *arguments], folder, DOCKER_BUILDKIT=str(int(not is_classic))
     )
 
-    assert shell(client, TAG, "ls /etc/odd; cat /etc/odd/*") == f"{ODD}\nodd"
+    assert shell(client, TAG, "ls /etc/odd; cat /etc/odd/*") == f"{ODD}\nodd\n"
     assert (
         shell(client, TAG, "ls /ran /etc/renamed /app/train.py; find /app -name .git -o -name .netrc").count("\n") == 3
     )

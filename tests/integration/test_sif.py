@@ -32,8 +32,12 @@ def report_of(sif, *arguments, status=0, **variables):
     return json.loads(printed.stdout)
 
 
-def test_sound_image_passes_with_no_engine(sif):
-    report = report_of(sif, "--gpu", "A100")
+def test_sound_image_passes_with_no_engine_and_the_hosts_folders_are_not_searched(sif, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
+    (tmp_path / "bin/python3").chmod(0o755)
+    report = report_of(sif, "--gpu", "A100", APPTAINER_BIND=tmp_path)
+    assert not (tmp_path / "ran").exists()
     jsonschema.validate(report, json.loads((ROOT / "docs/report.schema.json").read_text()))
     found = by_id(report)
     assert {"binaries@ops", "python", "fit:A100"} <= having("passed", found)

@@ -16,6 +16,8 @@ from builder.support.process import Output
 
 # Apptainer asks for all of root's capabilities, and root in a CI runner may lack one. A user's way needs none.
 ROOT_LACKS_A_CAPABILITY, AS_WITHOUT_ROOT = b"Requesting capability set", "--userns"
+# A search of the whole file system would else go through the user's home, and find what is not the image's.
+FOR_THE_PROBES = {"BUILDER_STAY_IN_IMAGE": "1", "PYTHONDONTWRITEBYTECODE": "1"}
 IF_IT_DOES_NOT_START = (
     "Try `apptainer exec` by itself. It needs user namespaces and /dev/fuse, or an administrator's setuid installation."
 )
@@ -42,7 +44,7 @@ class InSif(CheckTarget):
     def _open(self, environment: Mapping[str, str], binds: Sequence[str]) -> Iterator[ProbeSite]:
         with folder_with_probes() as folder, closing(LocalRunner(_for_the_container(self.variables))) as on_host:
             options = ["--nv", "--no-eval", *(f"--bind={path}" for path in [folder, *binds])]
-            yield self._enter(on_host, options, folder, {"PYTHONDONTWRITEBYTECODE": "1", **environment})
+            yield self._enter(on_host, options, folder, {**FOR_THE_PROBES, **environment})
 
     def _enter(
         self, on_host: LocalRunner, options: list[str], folder: str, environment: Mapping[str, str]
