@@ -13,10 +13,12 @@ from builder.project.dependencies import Dependencies, OptionalParts, package_of
 from builder.project.find import NOTHING_FOUND, read_project, root_of
 from builder.support.errors import BadInput
 from builder.support.fields import Format, Frozen
+from builder.support.secrets import without_secrets
 from builder.workflows import Say
 from builder.workflows.init.names import mend_names
 from builder.workflows.init.own_packages import local_paths
 from builder.workflows.init.pins import take_pins
+from builder.workflows.init.write import LEFT_OUT
 
 Lines = tuple[str, ...]
 
@@ -84,7 +86,7 @@ def record_path(spec: Path) -> Path:
 
 
 def left_out_notes(found: Dependencies) -> Lines:
-    return tuple(note for note in found.notes if note.startswith("Left out"))
+    return tuple(without_secrets(note) for note in found.notes if note.startswith("Left out"))
 
 
 def change_of(image: ImageDefinition, say: Say) -> Change | None:
@@ -119,6 +121,7 @@ def _is_absent(project: Path, error: BadInput) -> bool:
 
 def _known_to(image: ImageDefinition, asked: Asked) -> Asked:
     """For a spec with no record, only the packages that it mentions nowhere are new."""
-    mentioned = {package_of(word) for word in [*image.asked.listing(), *image.document.text.split()]}
+    left_out = [line.removeprefix(LEFT_OUT) for line in image.document.text.splitlines() if line.startswith(LEFT_OUT)]
+    mentioned = {package_of(line) for line in [*image.asked.listing(), *left_out]}
     known = [line for line in asked.pip if package_of(line) in mentioned or framework_named(package_of(line) or "")]
     return asked.model_copy(update={"pip": tuple(known)})

@@ -14,6 +14,7 @@ from builder.workflows.init.plan import Plan
 REQUIREMENTS_FILE = "image.requirements.txt"
 CONSTRAINTS_FILE = "image.constraints.txt"
 LISTS = ("indexes", "find_links", "apt", "pip", "constraints", "overrides", "later", "libraries", "local")
+LEFT_OUT = "# Left out, since it cannot be installed with the rest: "
 # A longer list gets a file of its own.
 MOST_LISTED = 30
 # YAML would leave more unquoted, but a reader could not tell at a glance where it ends.
@@ -40,7 +41,7 @@ def files_of(plan: Plan, source: Path, project: str) -> tuple[str, dict[str, str
         _comment(spec, "frameworks", f"on CUDA {plan.cuda}", after="frameworks:")
     if plan.as_of:
         _comment(spec, "as_of", "no package is later than this", after=f"as_of: {plan.as_of}")
-    left_out = "".join(f"# Left out, since it cannot be installed with the rest: {line}\n" for line in plan.left_out)
+    left_out = "".join(f"{LEFT_OUT}{line}\n" for line in plan.left_out)
     return _as_yaml(spec) + left_out, {name: "\n".join([f"# {origin}", *lines]) + "\n" for name, lines in lists.items()}
 
 

@@ -214,6 +214,13 @@ def test_spec_with_no_record_gets_the_packages_that_it_does_not_mention(init, fo
     assert json.loads(Path("image.project.json").read_text())["format"] == 1
 
 
+def test_record_has_no_credential(init):
+    init(f"{START}pywin32 @ https://me:hunter22@a.invalid/pywin32-1-py3-none-any.whl\n")
+    record = Path("image.project.json").read_text()
+    assert "pywin32" in record
+    assert "hunter22" not in record
+
+
 def test_spec_without_its_project_or_without_the_key_is_taken_as_it_is(cli, init, follow):
     init()
     Path("requirements.txt").unlink()
