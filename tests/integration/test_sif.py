@@ -45,6 +45,7 @@ def test_sound_image_passes_with_no_engine_and_the_hosts_folders_are_not_searche
     assert found["library-path"]["detail"] == "/.singularity.d/libs"
 
 
+@pytest.mark.slow
 def test_hosts_variable_and_a_library_that_hides_the_images_count(sif, tmp_path):
     library(tmp_path / "libcublas.so.12")
     given = ["-e", f"LD_LIBRARY_PATH={tmp_path}"]
@@ -52,6 +53,7 @@ def test_hosts_variable_and_a_library_that_hides_the_images_count(sif, tmp_path)
     assert having("failed", found) == {"variables", "binaries@ops"}
 
 
+@pytest.mark.slow
 def test_driver_that_apptainer_brings_is_not_taken_for_the_images_own(sif, driver_libraries, driver, tmp_path):
     """`--nv` asks ldconfig for the host's driver."""
     entries = "".join(f"\t{path.name} (libc6,x86-64) => {path}\n" for path in driver_libraries)

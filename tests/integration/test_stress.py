@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from builder.catalog.images import find_one
-from builder.workflows.locks import save_lock
+from builder.workflows.lock_files import save_lock
 from tests.command import TF28, builder, copy_of, only_small_downloads, start, wait_until
 from tests.integration.engine import build, shell
 from tests.servers import Stalling, serve
@@ -68,7 +68,7 @@ def test_bootstrap_killed_outright_while_its_mirror_stalls():
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_lock_killed_outright_while_its_index_stalls(tmp_path):
@@ -86,9 +86,12 @@ def test_lock_killed_outright_while_its_index_stalls(tmp_path):
 def test_lock_that_cannot_be_written_whole_leaves_the_old_one(tmp_path):
     """A limit on the size of files stops a write halfway, as a full disk does."""
     spec = copy_of(TF28, tmp_path / TF28, lambda lock: lock["wheels"].pop())
+    image, lock = find_one(str(spec)), find_one(TF28).current_lock()
+    old_lock = image.lock_path.read_text()
+    save_lock(image, lock)
+    image.lock_path.write_text(old_lock)
     before = contents(spec)
     soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
-    image, lock = find_one(str(spec)), find_one(TF28).current_lock()
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, hard))
     try:
         with pytest.raises(OSError, match=r"image\.lock\.json'"):

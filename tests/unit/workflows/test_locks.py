@@ -30,7 +30,7 @@ def resolutions(monkeypatch):
     lock = find_one(TF28).current_lock()
     resolved = []
 
-    def resolve_image(image, network):
+    def resolve_image(image, network, earlier):
         resolved.append(image.name)
         return lock.model_copy(update={"wheels": lock.wheels[:-1]})
 
