@@ -4,10 +4,9 @@ import re
 from dataclasses import replace
 
 from builder.catalog.lock import Added
+from builder.lock.direct_source import Source
 from builder.lock.uv_compile import ResolveRequest
-
-# Its group is the repository, without a branch, a commit or a subfolder.
-GIT_ADDRESS = r"git\+\w+://([^/\s]+/[^@#\s]+)(?:@[^#\s]*)?"
+from builder.project.dependencies import ADDRESS
 
 
 def keeping(earlier: Added, request: ResolveRequest) -> ResolveRequest:
@@ -20,9 +19,13 @@ def keeping(earlier: Added, request: ResolveRequest) -> ResolveRequest:
 
 
 def _at_its_commit(line: str, earlier: Added) -> str:
-    asked = re.search(GIT_ADDRESS, line)
+    address = re.search(ADDRESS, line)
+    if not address:
+        return line
+    asked = Source.at(address[0])
     for source in earlier.sources:
-        pinned = re.search(GIT_ADDRESS, source)
-        if asked and pinned and asked[1] == pinned[1]:
-            return line.replace(asked[0], pinned[0])
+        _name, _, pinned_address = source.partition(" @ ")
+        pinned = Source.at(pinned_address)
+        if pinned.revision and (pinned.url, pinned.subdirectory) == (asked.url, asked.subdirectory):
+            return line.replace(address[0], pinned_address)
     return line
