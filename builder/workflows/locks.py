@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from builder.catalog.choices import Variant
@@ -58,28 +59,39 @@ def _with_current_lock(
 
     # These take longer to import than `builder show` takes to run.
     from builder.lock.wheels import running_no_code
-    from builder.workflows.init.follow import follow
 
     with nullcontext() if save else running_no_code():
         if change:
+            from builder.workflows.init.follow import follow
+
             image, lock = follow(image, change, say, save)
         else:
-            lock = image.current_lock() or _new_lock(image, "runtime", None, say, save)
-        # A variant's lock is resolved on top of the image's own.
-        return image, lock if variant == "runtime" else _new_lock(image, variant, lock, say, save)
+            lock = image.current_lock() or _new_lock(image, say, save)
+        return image, lock if variant == "runtime" else _new_variant_lock(image, variant, lock, say, save)
 
 
-def _new_lock(image: ImageDefinition, variant: Variant, own_lock: Lock | None, say: Say, save: bool) -> Lock:
-    subject = f"the {variant} variant" if own_lock else image.path
-    say(f"Resolving {subject} into {lock_file(image, variant)}" if save else f"Resolving {subject}, in memory only")
-    for note in [] if own_lock else image.asked.notes:
+def _new_lock(image: ImageDefinition, say: Say, save: bool) -> Lock:
+    say(_resolving(str(image.path), image.lock_path, save))
+    for note in image.asked.notes:
         say(note)
-    lock = resolve_lock(image, variant, own_lock, earlier=None if own_lock else _lock_to_keep(image))
-    for note in [] if own_lock else lock_notes(image, lock):
+    lock = resolve_lock(image, earlier=_lock_to_keep(image))
+    for note in lock_notes(image, lock):
         say(note)
     if save:
         save_lock(image, lock)
     return lock
+
+
+def _new_variant_lock(image: ImageDefinition, variant: Variant, own_lock: Lock, say: Say, save: bool) -> Lock:
+    say(_resolving(f"the {variant} variant", lock_file(image, variant), save))
+    lock = resolve_lock(image, variant, own_lock)
+    if save:
+        save_lock(image, lock)
+    return lock
+
+
+def _resolving(subject: str, path: Path, save: bool) -> str:
+    return f"Resolving {subject} into {path}" if save else f"Resolving {subject}, in memory only"
 
 
 def _lock_to_keep(image: ImageDefinition) -> Lock | None:

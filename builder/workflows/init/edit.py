@@ -40,10 +40,10 @@ def plan_in(image: ImageDefinition) -> Plan:
 
 def edited(image: ImageDefinition, plan: Plan) -> ImageDefinition:
     """Return the image as it would be with this plan. Nothing is written."""
-    before, files = plan_in(image), _list_files(image)
+    before, files = _values_in(plan_in(image)), _list_files(image)
     text, lists = image.document.text.rstrip("\n") + "\n", {}
     for key, value in _values_in(plan).items():
-        if value != _values_in(before)[key]:
+        if value != before[key]:
             text = _with_value(text, image.path, key, value)
     for key in LISTS:
         wanted, in_spec = getattr(plan, key), getattr(image.spec, key)
