@@ -11,50 +11,76 @@ import urllib.error
 import urllib.parse
 import urllib.request
 from pathlib import Path
-from typing import Optional
+from typing import Iterator, Optional
 
 PAUSES = (1, 2, 4, 8)
 TIMEOUT = 60
+CHUNK = 1 << 20
 
 
 def conda_package(pin: str, folder: Path) -> Path:
+    return _save(conda_chunks(pin), folder / conda_file_name(pin))
+
+
+def conda_file_name(pin: str) -> str:
+    return Path(pin.partition("@sha256:")[0]).name
+
+
+def conda_chunks(pin: str) -> Iterator[bytes]:
     """Fetches SUBDIR/FILE@sha256:HASH from conda-forge, or the host's mirror of it."""
-    name, _, sha256 = pin.partition("@sha256:")
+    path, _, sha256 = pin.partition("@sha256:")
     channel = os.environ.get("BUILDER_CONDA_FORGE")
     if not channel:
         from rattler import Channel
 
         channel = str(Channel("conda-forge").base_url)
-    return download(f"{channel.rstrip('/')}/{name}", folder / Path(name).name, sha256)
+    return _checked_chunks(f"{channel.rstrip('/')}/{path}", conda_file_name(pin), sha256)
 
 
 def download(url: str, path: Path, sha256: Optional[str]) -> Path:
-    print(f"downloading {path.name}\n", end="")  # one write, since threads share the output
-    for pause in (*PAUSES, None):
-        try:
-            _continue_download(url, path)
-            break
-        except (OSError, http.client.HTTPException) as error:
-            refused = isinstance(error, urllib.error.HTTPError) and error.code in (401, 403, 404, 407)
-            if refused or pause is None or "No space left" in str(error):
-                sys.exit(f"download failed: {path.name}: {error}")
-            print(f"retrying {path.name} in {pause} s: {error}\n", end="")
-            time.sleep(pause)
-    found = _sha256(path)
-    if sha256 and found != sha256:
-        sys.exit(f"hash mismatch for {path.name}: pinned {sha256}, downloaded {found}")
+    return _save(_checked_chunks(url, path.name, sha256), path)
+
+
+def _save(chunks: Iterator[bytes], path: Path) -> Path:
+    with path.open("wb") as file:
+        file.writelines(chunks)
     return path
 
 
-def _sha256(path: Path) -> str:
+def _checked_chunks(url: str, name: str, sha256: Optional[str]) -> Iterator[bytes]:
+    """The hash is known only after the last chunk, so the caller must read them all."""
+    print(f"downloading {name}\n", end="")  # one write, since threads share the output
     digest = hashlib.sha256()
-    with path.open("rb") as file:
-        for chunk in iter(lambda: file.read(1 << 20), b""):
-            digest.update(chunk)
-    return digest.hexdigest()
+    received = 0
+    for pause in (*PAUSES, None):
+        try:
+            for chunk in _chunks_from(received, url):
+                digest.update(chunk)
+                received += len(chunk)
+                yield chunk
+            break
+        except (OSError, http.client.HTTPException) as error:
+            refused = isinstance(error, urllib.error.HTTPError) and error.code in (401, 403, 404, 407)
+            if refused or pause is None:
+                sys.exit(f"download failed: {name}: {error}")
+            print(f"retrying {name} in {pause} s: {error}\n", end="")
+            time.sleep(pause)
+    if sha256 and digest.hexdigest() != sha256:
+        sys.exit(f"hash mismatch for {name}: pinned {sha256}, downloaded {digest.hexdigest()}")
 
 
-def _continue_download(url: str, path: Path) -> None:
+def _chunks_from(start: int, url: str) -> Iterator[bytes]:
+    with _open(url, start) as response:
+        # A server that takes no ranges begins again.
+        to_skip = 0 if response.status == 206 else start
+        for chunk in iter(lambda: response.read(CHUNK), b""):
+            yield chunk[to_skip:]
+            to_skip = max(0, to_skip - len(chunk))
+        if response.length:
+            raise ConnectionError(f"connection closed with {response.length} bytes to go")
+
+
+def _open(url: str, start: int) -> http.client.HTTPResponse:
     parts = urllib.parse.urlsplit(url)
     login, _, server = parts.netloc.rpartition("@")
     # Some CDNs refuse urllib's own user agent.
@@ -62,15 +88,10 @@ def _continue_download(url: str, path: Path) -> None:
     if login:
         secret = urllib.parse.unquote_to_bytes(login if ":" in login else f"{login}:")
         request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(secret).decode()}")
-    if path.exists():
-        request.add_header("Range", f"bytes={path.stat().st_size}-")
+    if start:
+        request.add_header("Range", f"bytes={start}-")
     context = ssl.create_default_context()
     if {server, parts.hostname} & set(os.environ.get("PIP_TRUSTED_HOST", "").split()):
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-
-    response = urllib.request.urlopen(request, timeout=TIMEOUT, context=context)
-    with response, path.open("ab" if response.status == 206 else "wb") as file:
-        for chunk in iter(lambda: response.read(1 << 20), b""):
-            file.write(chunk)
-        if response.length:
-            raise ConnectionError(f"connection closed with {response.length} bytes to go")
+    response: http.client.HTTPResponse = urllib.request.urlopen(request, timeout=TIMEOUT, context=context)
+    return response

@@ -8,8 +8,11 @@ import sys
 import tarfile
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -36,24 +39,32 @@ def destination(member: str, package: str, keep: list[str]) -> Path | None:
     return CUDA / "lib64" / name if ".so" in name else None
 
 
-def unpack_tar(compressed: IO[bytes], decompressor: str, package: str, keep: list[str]) -> None:
+def unpack_tar(compressed: Iterator[bytes], decompressor: str, package: str, keep: list[str]) -> None:
     with (
         subprocess.Popen([decompressor, "-dc"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
         ThreadPoolExecutor(1) as feeder,
     ):
         assert process.stdin
         assert process.stdout
-        feeder.submit(_feed, compressed, process.stdin)
-        # Closing the pipe on an error ends the decompressor, and with it the feeder.
-        with process.stdout, tarfile.open(fileobj=process.stdout, mode="r|", bufsize=1 << 20) as archive:
-            for member in archive:
-                if not member.isdir() and (target := destination(member.name, package, keep)):
-                    _extract(archive, member, target)
+        feeding = feeder.submit(_feed, compressed, process.stdin)
+        try:
+            # Closing the pipe on an error ends the decompressor.
+            with process.stdout, tarfile.open(fileobj=process.stdout, mode="r|", bufsize=1 << 20) as archive:
+                for member in archive:
+                    if not member.isdir() and (target := destination(member.name, package, keep)):
+                        _extract(archive, member, target)
+        finally:
+            # A failed download or a wrong hash is the cause of whatever else went wrong.
+            feeding.result()
 
 
-def _feed(source: IO[bytes], pipe: IO[bytes]) -> None:
-    with pipe:
-        shutil.copyfileobj(source, pipe, 1 << 20)
+def _feed(chunks: Iterator[bytes], pipe: IO[bytes]) -> None:
+    with suppress(BrokenPipeError), pipe:
+        for chunk in chunks:
+            pipe.write(chunk)
+    # The hash is checked after the last chunk, even if the decompressor wants no more.
+    for _ in chunks:
+        pass
 
 
 def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo, target: Path) -> None:
@@ -67,17 +78,18 @@ def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo, target: Path) ->
 
 
 def install_conda(pin: str, keep: list[str]) -> None:
+    name = downloads.conda_file_name(pin)
+    package = name.rsplit("-", 2)[0]
+    if name.endswith(".tar.bz2"):
+        # bzip2 takes longer than all else in a build, so it starts with the download.
+        unpack_tar(downloads.conda_chunks(pin), "lbzip2", package, keep)
+        return
     path = downloads.conda_package(pin, Path(tempfile.mkdtemp()))
-    package = path.name.rsplit("-", 2)[0]
-    print(f"unpacking {path.name}\n", end="")
-    if path.suffix == ".conda":
-        with zipfile.ZipFile(path) as archive:
-            for name in archive.namelist():
-                if name.endswith(".tar.zst"):
-                    unpack_tar(archive.open(name), "zstd", package, keep)
-    else:
-        with path.open("rb") as file:
-            unpack_tar(file, "lbzip2", package, keep)
+    print(f"unpacking {name}\n", end="")
+    with zipfile.ZipFile(path) as archive:
+        for part in archive.namelist():
+            if part.endswith(".tar.zst"):
+                unpack_tar(iter(partial(archive.open(part).read, 1 << 20), b""), "zstd", package, keep)
     path.unlink()
 
 

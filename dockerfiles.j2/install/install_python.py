@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -25,6 +26,7 @@ UNUSED = (
     "share/info",
     "share/man",
 )
+WITH_DEBUG_SECTIONS = ("bin/python3*", "lib/libpython3*.so.*", "lib/python3*/lib-dynload/*.so")
 
 
 async def install(archives: list[Path], cache: Path) -> None:
@@ -44,6 +46,13 @@ def prune() -> None:
     terminals.symlink_to("/lib/terminfo")
 
 
+def strip_debug_sections() -> None:
+    """They are two thirds of these files. The symbols stay, for profilers and backtraces."""
+    found = {path.resolve() for pattern in WITH_DEBUG_SECTIONS for path in PREFIX.glob(pattern)}
+    binaries = [path for path in found if not path.name.endswith("-config")]
+    subprocess.run(["strip", "--strip-debug", *binaries], check=True)
+
+
 def main(pins: list[str]) -> None:
     scratch = Path("/tmp/conda")  # conda-meta records it, so it is the same in every build
     scratch.mkdir()
@@ -51,6 +60,7 @@ def main(pins: list[str]) -> None:
         archives = list(pool.map(lambda pin: downloads.conda_package(pin, scratch), pins))
     asyncio.run(install(archives, scratch / "cache"))
     prune()
+    strip_debug_sections()
 
 
 if __name__ == "__main__":

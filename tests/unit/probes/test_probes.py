@@ -21,7 +21,7 @@ def test_probe_is_python_3_6_with_no_other_packages_than_the_frameworks(path):
     assert imported <= sys.stdlib_module_names - {"__future__", "dataclasses"}
 
 
-@pytest.mark.parametrize("name", ["downloads.py", "fetch_tools.py"])
+@pytest.mark.parametrize("name", ["downloads.py", "fetch_tools.py", "shrink_frameworks.py"])
 def test_installer_that_runs_on_the_images_python_is_3_6(name):
     assert ast.parse((INSTALL_SCRIPTS / name).read_text(), feature_version=(3, 6)).body
 
