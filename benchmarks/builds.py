@@ -1,119 +1,91 @@
-"""python benchmarks/builds.py [buildkit] [sdk]: builds the portable flavor beside baseline.Dockerfile.
+"""python benchmarks/builds.py [--runs N] [buildkit] [sdk]: times cold builds beside hand-written Dockerfiles.
 
-It needs a Debian base that `builder build` has used, and 20 GB. Afterwards, run `builder prune --keep-tagged`.
+Both sides use the same builder, by turns. It needs a Debian base that `builder build` has used, and 15 GB.
 """
 
+import argparse
 import json
 import os
 import shutil
+import statistics
 import sys
 import tempfile
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-import docker
-from measure import BUILDER, Run, heading, median_seconds, row, run
+from cold_engine import BASE, REPOSITORY, build, client, new_base
+from measure import heading, row, run
+from uv import find_uv_bin
 
-from builder.catalog.stack import DEBIAN_IMAGE
-from builder.engine.bases import BOOTSTRAPPED_DEBIAN
 from builder.engine.buildkit import find_buildx
-from builder.engine.connection import connect
 from builder.host.network import NetworkSettings
 
 HERE = Path(__file__).parent
-FIRST, SECOND = "tf-2.8-cuda11.2", "tf-2.9-cuda11.2"
-# The base is on the engine under this mirror's name, so nothing asks for it.
-MIRROR, REPOSITORY = "benchmark.invalid", "builder-benchmark"
-client = docker.from_env(timeout=900)
+# By image: its hand-written Dockerfile, and the installer that this needs.
+BASELINES = {"tf-2.8-cuda11.2": ("tensorflow", "micromamba"), "torch-2.4-cuda12.1": ("torch", "uv")}
 
 
-def used_bytes() -> int:
-    with connect() as engine:
-        return engine.storage.usage().used_bytes
+class Cost(NamedTuple):
+    seconds: float
+    size: float
+    fetched: float
+    """Both in GB."""
 
 
-@contextmanager
-def new_base() -> Iterator[str]:
-    """Debian with one more empty file, on which no cache has anything."""
-    debian = next(name for name in (DEBIAN_IMAGE, BOOTSTRAPPED_DEBIAN) if client.images.list(name))
-    container = client.containers.run(debian, ["touch", f"/{uuid.uuid4()}"], detach=True)
-    container.wait()
-    base = f"{MIRROR}/library/{DEBIAN_IMAGE}"
-    container.commit(*base.split(":"))
-    container.remove()
-    try:
-        yield base
-    finally:
-        for tag in [*(tag for image in client.images.list(REPOSITORY) for tag in image.tags), base]:
-            client.images.remove(tag)
-
-
-def baseline(folder: Path, *program: str) -> tuple[Run, int]:
-    with new_base() as base:
-        tag, options = f"{REPOSITORY}:baseline", ["--build-arg", f"DEBIAN_IMAGE={base}", folder]
-        # With the variable, `docker build` is the classic builder. buildx pays it no heed.
-        built = run(*program, "build", "--tag", tag, *options, env=os.environ | {"DOCKER_BUILDKIT": "0"})
-        return built, client.images.get(tag).attrs["Size"]
-
-
-def baselines_context(folder: Path) -> Path:
-    run(sys.executable, HERE.parent / ".ci/fetch-program", folder / "programs", "micromamba")
-    (context := folder / "baseline").mkdir()
-    shutil.copy(folder / "programs/bin/micromamba", context)
-    shutil.copy(HERE / "baseline.Dockerfile", context / "Dockerfile")
+def context_of(name: str, folder: Path) -> Path:
+    dockerfile, installer = BASELINES[name]
+    context = folder / dockerfile
+    context.mkdir()
+    shutil.copy(HERE / f"baselines/{dockerfile}.Dockerfile", context / "Dockerfile")
+    if installer == "uv":
+        shutil.copy(find_uv_bin(), context)
+    else:
+        run(sys.executable, HERE.parent / ".ci/fetch-program", folder / "programs", installer)
+        shutil.copy(folder / "programs/bin" / installer, context)
     with NetworkSettings.of_host().ca_bundle() as roots:
         shutil.copy(roots, context / "roots.pem")
     return context
 
 
-def cases(backend: str, folder: Path, plain: Run, plain_size: int) -> None:
-    def timed(case: str, done: Run) -> None:
-        show(f"{backend}: {case}", done.seconds, plain.seconds, "s")
-
-    build = [*BUILDER, "build", "--flavor=portable", "--no-pull", "--json", f"--backend={backend}"]
-    settings = os.environ | {"BUILDER_REGISTRY_MIRROR": MIRROR, "BUILDER_REPOSITORY": REPOSITORY}
-    timed(f"cold build of `{FIRST}`", cold := run(*build, FIRST, "--no-test", env=settings))
-    show(f"{backend}: its size", json.loads(cold.output)[0]["size"] / 1e9, plain_size / 1e9, "GB")
-    show(f"{backend}: its downloads", cold.fetched / 1e9, plain.fetched / 1e9, "GB")
-
-    before = used_bytes()
-    timed(f"`{SECOND}` after it", second := run(*build, SECOND, "--no-test", env=settings))
-    show(
-        f"{backend}: the disk that it adds",
-        (used_bytes() - before) / 1e9,
-        plain_size / 1e9,
-        "GB",
-    )
-
-    checked = run(*build, FIRST, env=settings)
-    show(f"{backend}: again, with nothing changed", median_seconds(*build, FIRST, env=settings), plain.seconds, "s")
-
-    (spec := folder / f"{backend}.yaml").write_text(f"extends: {FIRST}\npip: [tqdm]\n")
-    timed("one pip package added, with locking", added := run(*build, spec, "--no-test", env=settings))
-    peak = max(each.memory for each in (cold, second, checked, added))
-    row(f"{backend}: builder's peak memory, checks included", f"{peak / 1e6:.0f} MB", "")
+def by_hand(context: Path, backend: str) -> Cost:
+    program = find_buildx() if backend == "buildkit" else ["docker"]
+    if not program:
+        sys.exit("BuildKit needs buildx. Install it, or name only `sdk`.")
+    tag = f"{REPOSITORY}:baseline"
+    with new_base():
+        options = ["--tag", tag, "--build-arg", f"DEBIAN_IMAGE={BASE}", context]
+        # With the variable, `docker build` is the classic builder. buildx pays it no heed.
+        built = run(*program, "build", *options, env=os.environ | {"DOCKER_BUILDKIT": "0"})
+        return Cost(built.seconds, client.images.get(tag).attrs["Size"] / 1e9, built.fetched / 1e9)
 
 
-def show(case: str, value: float, baselines: float, unit: str) -> None:
-    row(case, f"{value:.3g} {unit}", f"{value / baselines:.3f}")
+def by_builder(name: str, backend: str) -> Cost:
+    with new_base():
+        built = build(name, backend, "--no-test")
+        return Cost(built.seconds, json.loads(built.output)[0]["size"] / 1e9, built.fetched / 1e9)
 
 
-def main(backends: list[str], folder: Path) -> None:
-    context = baselines_context(folder)
-    heading("Case", "Measured", "Of the baseline's")
-    plain, size = baseline(context, "docker")
-    show("Baseline: time, with the classic builder", plain.seconds, plain.seconds, "s")
-    show("Baseline: size", size / 1e9, size / 1e9, "GB")
-    show("Baseline: downloads", plain.fetched / 1e9, plain.fetched / 1e9, "GB")
-    if "buildkit" in backends and (buildx := find_buildx()):
-        show("Baseline: time, with BuildKit", baseline(context, *buildx)[0].seconds, plain.seconds, "s")
-    for backend in backends:
-        with new_base():
-            cases(backend, folder, plain, size)
+def compare(name: str, context: Path, backend: str, runs: int) -> None:
+    pairs = [(by_builder(name, backend), by_hand(context, backend)) for _ in range(runs)]
+    cells = []
+    for field, unit in zip(Cost._fields, ("s", "GB", "GB"), strict=True):
+        ours, theirs = (statistics.median(getattr(cost, field) for cost in side) for side in zip(*pairs, strict=True))
+        cells.append(f"**{ours / theirs:.2f}**: {ours:.3g} of {theirs:.3g} {unit}")
+    row(f"`{name}`", f"`{backend}`", *cells)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("backends", nargs="*", default=["buildkit", "sdk"])
+    parser.add_argument("--runs", type=int, default=3)
+    arguments = parser.parse_args()
+    heading("Image", "Builder", "Time", "Size", "Downloads")
+    with tempfile.TemporaryDirectory() as folder:
+        contexts = {name: context_of(name, Path(folder)) for name in BASELINES}
+        for backend in arguments.backends:
+            for name, context in contexts.items():
+                compare(name, context, backend, arguments.runs)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        main(sys.argv[1:] or ["buildkit", "sdk"], Path(name))
+    main()

@@ -4,7 +4,7 @@ import hashlib
 import json
 from datetime import date
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -74,6 +74,17 @@ class Extension(Frozen):
     variables: dict[Variable, Text] = {}  # noqa: RUF012
 
 
+LayerKind = Literal["apt", "wheels", "unbuilt", "sources"]
+
+
+class AddedLayer(Frozen):
+    """Added packages that one step installs."""
+
+    kind: LayerKind
+    packages: tuple[str, ...]
+    """As in the spec's `apt` and in `sources`, and else NAME==VERSION."""
+
+
 class Added(Frozen):
     """The pins of the Python packages that a spec adds."""
 
@@ -95,6 +106,8 @@ class Added(Frozen):
     compiler: Compiler | None = None
     partly_read: tuple[Word, ...] = ()
     """The packages of which only running their setup.py would tell all requirements."""
+    layers: tuple[AddedLayer, ...] = ()
+    """Empty unless packages came later than others, and so have layers of their own."""
 
 
 class Lock(Frozen):

@@ -43,8 +43,12 @@ class Wheel(Frozen):
     sha256: Sha256
 
     @property
+    def exact(self) -> str:
+        return f"{self.name}=={self.version}"
+
+    @property
     def pin(self) -> str:
-        return f"{self.name}=={self.version}@sha256:{self.sha256}"
+        return f"{self.exact}@sha256:{self.sha256}"
 
 
 class BaseImage(Frozen):

@@ -92,4 +92,4 @@ def _from_wheels(lock: Lock) -> list[list[str]]:
 def _source(package: CondaPackage | Wheel) -> list[str]:
     if isinstance(package, CondaPackage):
         return [package.file, "conda-forge"]
-    return [f"{package.name}=={package.version}", "PyPI"]
+    return [package.exact, "PyPI"]

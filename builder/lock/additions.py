@@ -31,20 +31,23 @@ def resolve_additions(
     network: NetworkSettings,
     latest: bool = False,
     earlier: Lock | None = None,
+    preferred: Sequence[Wheel] = (),
 ) -> Added:
     """Return the pins that `asked` adds to the base.
 
     `blamed` is the key of the spec that a conflict points at. With `latest`, today's packages are tried first.
-    The pins of an `earlier` lock stay where they can.
+    The pins of an `earlier` lock stay where they can. `preferred` versions take the place of the base's.
     """
     added = Added(requested=asked.listing(), local=tuple(asked.local))
-    if not (asked.requirements or asked.addresses or asked.constraints or asked.overrides):
+    if not (asked.requirements or asked.addresses or asked.constraints or asked.overrides or preferred):
         return added
 
-    in_base = {_exact(wheel) for wheel in base.wheels}
+    in_base = {wheel.exact for wheel in base.wheels}
     one_build = ruling_out_builds_unlike(base, asked.requirements, network)
     for request in _attempts(base, asked, blamed, latest):
         narrowed = replace(request, constraints=[*request.constraints, *one_build])
+        if preferred:
+            narrowed = replace(narrowed, preferences=preferred)
         if earlier and earlier.added:
             narrowed = keeping(earlier.added, narrowed)
         try:
@@ -52,7 +55,7 @@ def resolve_additions(
         except Unsatisfiable as failure:
             account = failure.account
             continue
-        wheels = tuple(wheel for wheel in solution.wheels if _exact(wheel) not in in_base)
+        wheels = tuple(wheel for wheel in solution.wheels if wheel.exact not in in_base)
         _refuse_second_copies(wheels, base, blamed)
         unbuilt = tuple(wheel.name for wheel in wheels if wheel.name in solution.unbuilt)
         pins = {"as_of": request.as_of, "wheels": wheels, "sources": solution.sources, "unbuilt": unbuilt}
@@ -81,7 +84,7 @@ def _attempts(base: Lock, asked: Dependencies, blamed: str, latest: bool) -> lis
     as_of_base = _request_on_top_of(base, asked, blamed)
     as_of_today = replace(as_of_base, as_of=date.today())
     named = {requirement.name for requirement in asked.requirements + asked.constraints}
-    unnamed = [_exact(wheel) for wheel in base.wheels if wheel.name not in named]
+    unnamed = [wheel.exact for wheel in base.wheels if wheel.name not in named]
     as_of_today_moving_nothing = replace(as_of_today, constraints=[*as_of_today.constraints, *unnamed])
 
     if latest:
@@ -94,7 +97,7 @@ def _attempts(base: Lock, asked: Dependencies, blamed: str, latest: bool) -> lis
 
 def _request_on_top_of(base: Lock, asked: Dependencies, blamed: str) -> ResolveRequest:
     of_base = request_for(base.spec, base.needs, Platform.of(base), base.as_of)
-    protected = [_exact(wheel) for wheel in base.wheels if _is_protected(wheel, base)]
+    protected = [wheel.exact for wheel in base.wheels if _is_protected(wheel, base)]
     return replace(
         of_base,
         requirements=[*of_base.requirements, *_without_frameworks(asked, base, blamed), *asked.addresses],
@@ -104,10 +107,6 @@ def _request_on_top_of(base: Lock, asked: Dependencies, blamed: str) -> ResolveR
         overrides=[str(override) for override in asked.overrides],
         excluded=[*sorted(_other_builds(base)), *(package.name for package in asked.local)],
     )
-
-
-def _exact(wheel: Wheel) -> str:
-    return f"{wheel.name}=={wheel.version}"
 
 
 def _is_protected(wheel: Wheel, base: Lock) -> bool:

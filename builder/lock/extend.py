@@ -1,22 +1,24 @@
 """Locks an image as a base that other images share, and what its spec and its variant add."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from builder.catalog.choices import Variant
-from builder.catalog.images import ImageDefinition, catalog, short_name
+from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Added, Lock, ParentImage
-from builder.catalog.spec import Spec
 from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
 from builder.lock.additions import resolve_additions
+from builder.lock.conflict import SpecConflict
 from builder.lock.devel import devel_stack, resolve_devel
 from builder.lock.extensions import with_extensions
 from builder.lock.further_libraries import resolve_libraries
 from builder.lock.no_framework import resolve_cuda_base
 from builder.lock.resolve import resolve
+from builder.lock.shared_base import earlier_in_catalog, label_for, without_additions
 from builder.lock.slim import spare_parts
 from builder.project.dependencies import Dependencies
-from builder.support.errors import BadInput
+from builder.support.versions import release
 
 JUPYTER = "jupyterlab>=3"
 
@@ -24,15 +26,18 @@ JUPYTER = "jupyterlab>=3"
 def resolve_image(image: ImageDefinition, network: NetworkSettings, earlier: Lock | None = None) -> Lock:
     """Return the image's lock. It keeps the pins of an `earlier` one, wherever the spec allows that."""
     spec = image.spec_as_locked
-    blamed = "requirements" if spec.requirements else "pip"
     if not spec.frameworks:
-        return _resolve_without_framework(image, blamed, network, earlier)
-    if spec == spec.base:
-        return _kept_base(earlier, spec) or resolve(spec, network)
-    parent, base = _base_of(image, network, earlier)
-    added = resolve_additions(base, image.asked, blamed, network, earlier=earlier)
-    lock = _extended(base, parent, spec, added, blamed, network)
-    return lock.model_copy(update={"left_out": spare_parts(lock, image.asked, network)}) if spec.slim else lock
+        return _resolve_without_framework(image, network, earlier)
+    # A project's image is labelled as that of the catalog even if it adds nothing, or it could share no layer.
+    if spec == spec.base and not image.spec.project:
+        return resolve(spec, network)
+
+    parents_lock = image.parent.current_lock() if image.parent else None
+    if parents_lock and parents_lock.spec == spec.base:
+        return _on_top_of(parents_lock, image, network, earlier)
+    if earlier and earlier.spec.base == spec.base:
+        return _on_kept_base(image, network, earlier)
+    return _on_new_base(image, network, earlier)
 
 
 def resolve_variant(image: ImageDefinition, lock: Lock, variant: Variant, network: NetworkSettings) -> Lock:
@@ -48,24 +53,63 @@ def resolve_variant(image: ImageDefinition, lock: Lock, variant: Variant, networ
     return lock.model_copy(update=changes)
 
 
-def _resolve_without_framework(
-    image: ImageDefinition, blamed: str, network: NetworkSettings, earlier: Lock | None
+def _on_kept_base(image: ImageDefinition, network: NetworkSettings, earlier: Lock) -> Lock:
+    base = without_additions(earlier, image.spec.base)
+    if base != earlier_in_catalog(base):
+        return _on_top_of(base, image, network, earlier)
+    return _on_catalogs_layers(base, (), image, network, earlier) or _on_new_base(image, network, earlier)
+
+
+def _on_new_base(image: ImageDefinition, network: NetworkSettings, earlier: Lock | None) -> Lock:
+    own = resolve(image.spec.base, network)
+    shared = earlier_in_catalog(own)
+    # With the own base's versions preferred, sharing changes none but those of NVIDIA's libraries.
+    lock = _on_catalogs_layers(shared, own.wheels, image, network, earlier) if shared else None
+    return lock or _on_top_of(own, image, network, earlier)
+
+
+def _on_catalogs_layers(
+    base: Lock, preferred: Sequence[Wheel], image: ImageDefinition, network: NetworkSettings, earlier: Lock | None
+) -> Lock | None:
+    """Return None if the image's packages do not go with the catalog's."""
+    try:
+        lock = _on_top_of(base, image, network, earlier, preferred)
+    except SpecConflict:
+        return None
+    # Extensions are compiled on the base, and do not load with another major of NumPy.
+    numpys = {release(wheel.version)[0] for wheel in (*base.wheels, *lock.installed_wheels) if wheel.name == "numpy"}
+    return None if lock.compiled and len(numpys) > 1 else lock
+
+
+def _on_top_of(
+    base: Lock, image: ImageDefinition, network: NetworkSettings, earlier: Lock | None, preferred: Sequence[Wheel] = ()
 ) -> Lock:
+    added = resolve_additions(base, image.asked, _blamed(image), network, earlier=earlier, preferred=preferred)
+    lock = _extended(base, image, added, network)
+    return lock.model_copy(update={"left_out": spare_parts(lock, image.asked, network)}) if image.spec.slim else lock
+
+
+def _resolve_without_framework(image: ImageDefinition, network: NetworkSettings, earlier: Lock | None) -> Lock:
     spec = image.spec_as_locked
     asked = image.asked
-    base = resolve_cuda_base(spec.base, asked, blamed, network)
+    base = resolve_cuda_base(spec.base, asked, _blamed(image), network)
     if spec == spec.base:
         return base.lock
     held = replace(asked, constraints=[*asked.constraints, *base.gpu_packages])
-    added = resolve_additions(base.lock, held, blamed, network, earlier=earlier)
-    added = added.model_copy(update={"requested": asked.listing()})
-    return _extended(base.lock, _label_for(base.lock, image), spec, added, blamed, network)
+    added = resolve_additions(base.lock, held, _blamed(image), network, earlier=earlier)
+    return _extended(base.lock, image, added.model_copy(update={"requested": asked.listing()}), network)
 
 
-def _extended(base: Lock, parent: ParentImage, spec: Spec, added: Added, blamed: str, network: NetworkSettings) -> Lock:
-    added = with_extensions(added, spec, base, blamed, network)
+def _extended(base: Lock, image: ImageDefinition, added: Added, network: NetworkSettings) -> Lock:
+    spec = image.spec_as_locked
+    added = with_extensions(added, spec, base, _blamed(image), network)
     added = added.model_copy(update={"libraries": resolve_libraries(spec.libraries, base, network)})
-    return base.model_copy(update={"spec": spec, "base": parent, "added": added})
+    return base.model_copy(update={"spec": spec, "base": label_for(base, image), "added": added})
+
+
+def _blamed(image: ImageDefinition) -> str:
+    """Return the key of the spec that a conflict points at."""
+    return "requirements" if image.spec.requirements else "pip"
 
 
 def _jupyter_wheels(lock: Lock, network: NetworkSettings) -> tuple[Wheel, ...]:
@@ -74,47 +118,3 @@ def _jupyter_wheels(lock: Lock, network: NetworkSettings) -> tuple[Wheel, ...]:
     asked.add(JUPYTER, where="the jupyter variant")
     # A server on a port should be recent, whatever the framework's age. Nothing that is locked moves for it.
     return resolve_additions(with_additions, asked, "frameworks", network, latest=True).wheels
-
-
-def _base_of(image: ImageDefinition, network: NetworkSettings, earlier: Lock | None) -> tuple[ParentImage, Lock]:
-    """Return the label and the lock of the layers below the image's additions."""
-    wanted = image.spec.base
-    if image.parent:
-        lock = image.parent.current_lock()
-        if lock and lock.spec == wanted:
-            return ParentImage(name=image.parent.name, lock=lock.digest), lock
-    base = _kept_base(earlier, wanted) or resolve(wanted, network)
-    return _label_for(base, image), base
-
-
-def _kept_base(earlier: Lock | None, wanted: Spec) -> Lock | None:
-    return _without_additions(earlier, wanted) if earlier and earlier.spec.base == wanted else None
-
-
-def _without_additions(lock: Lock, spec: Spec) -> Lock:
-    return lock.model_copy(update={"spec": spec, "base": None, "added": None, "left_out": ()})
-
-
-def _label_for(base: Lock, image: ImageDefinition) -> ParentImage:
-    """Return the label of an image with the same pins, where there is one, so that the layers need no new build."""
-    candidates = [(image.name, image.stored_lock())]
-    candidates += [(other.name, _lock_if_alike(other, base.spec)) for other in catalog()]
-    for name, lock in candidates:
-        if lock and _has_same_base(lock, base):
-            return lock.base or ParentImage(name=name, lock=lock.digest)
-    return ParentImage(name=short_name(base), lock=base.digest)
-
-
-def _lock_if_alike(other: ImageDefinition, spec: Spec) -> Lock | None:
-    """Return the stored lock of an image that has the spec's frameworks and adds nothing."""
-    try:
-        if other.is_plain and other.spec.frameworks == spec.frameworks:
-            return other.stored_lock()
-    except BadInput:
-        # Nobody asked about that image, so its faults stop nothing.
-        return None
-    return None
-
-
-def _has_same_base(lock: Lock, base: Lock) -> bool:
-    return _without_additions(lock, base.spec) == base

@@ -42,7 +42,7 @@ def _may_require_triton(asked: Dependencies, lock: Lock, network: NetworkSetting
         return False
     request = replace(
         request_for_additions(asked, Platform.of(lock), date.max),
-        constraints=[f"{wheel.name}=={wheel.version}" for wheel in lock.installed_wheels],
+        constraints=[wheel.exact for wheel in lock.installed_wheels],
         childless=["torch"],
     )
     try:

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
+from builder.catalog.added_layers import added_layers
 from builder.catalog.additions import EMPTY_ENTRY_FIX, SEARCH_PATHS, has_empty_entry
 from builder.catalog.choices import Flavor
 from builder.catalog.labels import addition_labels, identity
-from builder.catalog.lock import Added, Lock
+from builder.catalog.lock import AddedLayer, Lock
 from builder.catalog.serving import Port
 from builder.catalog.slim import COMPILERS
 from builder.catalog.stack import Wheel
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.framework import DriverStub
 from builder.needs.nvidia_wheels import component, folder_of, library_folder
-from builder.project.dependencies import package_of
 from builder.render.filters import quoted, quoted_before_variable
 from builder.support.errors import BadInput
 
@@ -103,10 +103,8 @@ def _toolkit_links(lock: Lock) -> dict[str, str]:
 class LastLayers:
     """What the spec and the variant add, with every text ready for its instruction."""
 
-    apt: list[str]
-    wheels: list[Wheel]
-    sources: list[str]
-    """Neither has what is compiled in a stage of its own."""
+    layers: list[AddedLayer]
+    """Here a wheel has its hash."""
     variables: dict[str, str]
     labels: dict[str, str]
     copies: dict[str, str]
@@ -123,14 +121,9 @@ class LastLayers:
         spec = lock.spec
         texts = [*spec.env.values(), *spec.labels.values()]
         default_workdir = WORKSPACE if lock.jupyter else None
-        added = lock.added or Added(requested=())
-        compiled = {extension.name for extension in lock.compiled}
-        sources = [source for source in added.sources if package_of(source) not in compiled]
         own_labels = identity(name, lock.digest) | {"builder.variant": lock.variant} | addition_labels(lock, flavor)
         return cls(
-            apt=_apt_packages(lock, sources),
-            wheels=[wheel for wheel in added.wheels if wheel.name not in compiled],
-            sources=sources,
+            layers=_layers_with_hashes(lock),
             variables=_variables(name, lock),
             labels=own_labels | spec.labels,
             copies={copy_source(number): destination for number, destination in enumerate(spec.files.values(), 1)},
@@ -147,11 +140,12 @@ def copy_source(number: int) -> str:
     return f"files/{number}"
 
 
-def _apt_packages(lock: Lock, sources: list[str]) -> list[str]:
-    packages = list(lock.spec.apt)
-    if any(" @ git+" in source for source in sources):
-        packages.append("git")
-    return list(dict.fromkeys(packages))
+def _layers_with_hashes(lock: Lock) -> list[AddedLayer]:
+    pins = {wheel.exact: wheel.pin for wheel in lock.added.wheels} if lock.added else {}
+    return [
+        AddedLayer(kind=layer.kind, packages=tuple(pins.get(package, package) for package in layer.packages))
+        for layer in added_layers(lock)
+    ]
 
 
 def _variables(image_name: str, lock: Lock) -> dict[str, str]:

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from builder.catalog.added_layers import with_layers_of
 from builder.catalog.choices import Variant
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
@@ -116,7 +117,7 @@ def resolve_lock(
     try:
         if own_lock:
             return resolve_variant(image, own_lock, variant, network)
-        return resolve_image(image, network, earlier)
+        return with_layers_of(image.stored_lock(), resolve_image(image, network, earlier))
     except SpecConflict as conflict:
         fix = conflict.reason
         if conflict.nearest:

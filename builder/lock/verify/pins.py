@@ -104,7 +104,7 @@ class _Servers:
                 yield _Lookup("conda", package.file, self._start_once(self._conda_problem, package.file).result)
             else:
                 hashes = self._start_once(self._hashes, package.name)
-                yield _Lookup("wheel", f"{package.name}=={package.version}", partial(_wheel_problem, package, hashes))
+                yield _Lookup("wheel", package.exact, partial(_wheel_problem, package, hashes))
 
     def _start_apt_lookups(self, nvidia: Nvidia) -> Iterator[_Lookup]:
         for step in apt.steps(nvidia):

@@ -4,6 +4,7 @@ from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
+from builder.catalog.added_layers import with_layers_of
 from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import Lock
 from builder.host.network import NetworkSettings
@@ -53,7 +54,7 @@ def follow(image: ImageDefinition, change: Change, say: Say, save: bool) -> tupl
 
     plan = _with_system_packages_of_newcomers(outcome.plan, outcome.lock, earlier, network)
     followed = edited(image, plan)
-    lock = outcome.lock.model_copy(update={"spec": followed.spec_as_locked})
+    lock = with_layers_of(earlier, outcome.lock.model_copy(update={"spec": followed.spec_as_locked}))
     for note in [*plan.notes, *_differences(earlier, lock), *lock_notes(followed, lock)]:
         say(without_secrets(note))
     if save:

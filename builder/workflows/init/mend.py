@@ -79,7 +79,7 @@ def with_later_packages(failed: Outcome, attempt: Attempt, most: int = MOST_LATE
         if not too_new or len(names) > most:
             return None
         outcome = attempt(replace(plan, later=[*plan.later, *names]))
-    pins = [f"{wheel.name}=={wheel.version}" for wheel in outcome.lock.installed_wheels if wheel.name in names]
+    pins = [wheel.exact for wheel in outcome.lock.installed_wheels if wheel.name in names]
     note = f"Took {', '.join(pins)} of a later date: the index has none that fits of {plan.as_of}."
     pinned = attempt(_noted(replace(plan, later=[*plan.later, *pins]), note))
     return pinned if pinned.lock else None

@@ -14,6 +14,7 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from builder.catalog.spec import Spec
 from builder.lock.python_choice import pythons_to_try
 from builder.lock.release import first_upload, pythons_of
+from builder.lock.shared_base import catalog_pythons
 from builder.lock.wheel_platform import Platform
 from builder.needs.frameworks.names import framework_named
 from builder.project.dependencies import Dependencies
@@ -42,7 +43,7 @@ class PythonChoice(NamedTuple):
 def choose_python(
     found: Dependencies, choices: Sequence[Choice], lines: Sequence[Requirement], day: date, history: History
 ) -> PythonChoice:
-    """Return the allowed Python for which most pins have wheels."""
+    """Return the allowed Python for which most pins have wheels, and of those the catalog's, to share its layers."""
     titles = " and ".join(choice.title for choice in choices)
     offered = [python for python in PYTHONS if all(python in choice.pythons for choice in choices)]
     if not offered:
@@ -59,8 +60,12 @@ def choose_python(
     pinned = _files_of_pins(found, lines, day, history)
     # Other packages lag behind the newest Python that a release supports.
     settled = offered[-2] if len(offered) > 1 else offered[0]
-    python = min(_nearest_first(allowed, settled), key=lambda each: len(_without_wheel(pinned, each)))
-    if found.python:
+    in_catalog = catalog_pythons({choice.use.key: choice.version for choice in choices})
+    by_merit = sorted(_nearest_first(allowed, settled), key=lambda each: each not in in_catalog)
+    python = min(by_merit, key=lambda each: len(_without_wheel(pinned, each)))
+    if python in in_catalog and len(allowed) > 1:
+        found.notes.append(f"Python {python}: the project allows it, and the catalog's image of {titles} has it.")
+    elif found.python:
         found.notes.append(f"Python {python}: the project names {found.python}.")
     elif pinned:
         found.notes.append(f"Python {python}: there are wheels of {titles} for it, and of most of the pins.")

@@ -25,8 +25,7 @@ def files_of(plan: Plan, source: Path, project: str) -> tuple[str, dict[str, str
     """Return the text of the spec, and by name those of the files that hold its long lists."""
     name = re.sub(r"[^\w .+-]", "?", source.name)
     origin = f"Written by `builder init` from {name}."
-    spec = _spec_of(plan)
-    spec.insert(1, "project", project if project == "." else _scalar(project))
+    spec = _spec_of(plan, project if project == "." else _scalar(project))
     lists = {}
     if len(plan.pip) + len(plan.constraints) > MOST_LISTED:
         lists[REQUIREMENTS_FILE] = list(spec.pop("pip", []))
@@ -47,11 +46,11 @@ def files_of(plan: Plan, source: Path, project: str) -> tuple[str, dict[str, str
 
 def whole_spec(plan: Plan) -> str:
     """Return the text of a spec that needs no other file."""
-    return _as_yaml(_spec_of(plan))
+    return _as_yaml(_spec_of(plan, project="."))
 
 
-def _spec_of(plan: Plan) -> CommentedMap:
-    spec = CommentedMap(format=1, frameworks=CommentedMap(plan.frameworks))
+def _spec_of(plan: Plan, project: str) -> CommentedMap:
+    spec = CommentedMap(format=1, project=project, frameworks=CommentedMap(plan.frameworks))
     for key, version in {"cuda": plan.named_cuda, "python": plan.python}.items():
         if version:
             spec[key] = DoubleQuotedScalarString(version)

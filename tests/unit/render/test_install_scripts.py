@@ -1,9 +1,13 @@
 """dockerfiles.j2/install, as far as it runs outside an image."""
 
+import bz2
+import csv
 import hashlib
 import importlib
+import io
 import os
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -16,10 +20,15 @@ PIN = f"linux-64/a-1-0.conda@sha256:{hashlib.sha256(DATA).hexdigest()}"
 
 
 @pytest.fixture
-def download(monkeypatch, tmp_path):
+def script(monkeypatch):
     monkeypatch.syspath_prepend(INSTALL_SCRIPTS)
     monkeypatch.setattr("sys.dont_write_bytecode", True)
-    module = importlib.import_module("downloads")
+    return importlib.import_module
+
+
+@pytest.fixture
+def download(script, monkeypatch, tmp_path):
+    module = script("downloads")
     monkeypatch.setattr(module, "PAUSES", (0, 0))
     monkeypatch.setattr(module, "TIMEOUT", 2)
 
@@ -79,6 +88,81 @@ def test_network_that_keeps_dropping_is_not_taken_for_a_wrong_hash(download):
 def test_other_bytes_are_refused(download):
     with pytest.raises(SystemExit, match="hash mismatch"):
         download(lambda handler, attempt: handler.reply(200, DATA[1:]))
+
+
+def archive_of(files):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return bz2.compress(data.getvalue())
+
+
+ARCHIVE = archive_of({"lib/libcudnn.so.8": DATA, "lib/libnpp.so.11": DATA})
+
+
+@pytest.fixture
+def unpack(script, monkeypatch, tmp_path):
+    """Unpacks what a channel serves in the place of ARCHIVE."""
+    module = script("install_libraries")
+    monkeypatch.setattr(module, "CUDA", tmp_path)
+
+    def unpack(served):
+        class Channel(Handler):
+            def do_GET(self):
+                self.reply(200, served)
+
+        with serve(Channel) as server:
+            monkeypatch.setenv("BUILDER_CONDA_FORGE", server.url)
+            chunks = module.downloads.conda_chunks(
+                f"linux-64/a-1-0.tar.bz2@sha256:{hashlib.sha256(ARCHIVE).hexdigest()}"
+            )
+            module.unpack_tar(chunks, "bzip2", "a", ["libcudnn*"])
+
+    return unpack
+
+
+def test_archive_is_unpacked_as_it_arrives(unpack, tmp_path):
+    unpack(ARCHIVE)
+    assert {path.name: path.read_bytes() for path in (tmp_path / "lib64").iterdir()} == {"libcudnn.so.8": DATA}
+
+
+@pytest.mark.parametrize(
+    "served",
+    [archive_of({"lib/libcudnn.so.8": b"other"}), ARCHIVE[:500], ARCHIVE + bytes(3 << 20), b"<html>" * (1 << 20)],
+    ids=["other archive", "part", "more", "page"],
+)
+def test_other_bytes_are_a_wrong_hash_whether_or_not_they_unpack(unpack, served):
+    with pytest.raises(SystemExit, match="hash mismatch"):
+        unpack(served)
+
+
+def test_identical_headers_become_one_file(script, tmp_path):
+    files = {"a.h": DATA, "again.h": DATA, "other.h": DATA[::-1]}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    script("shrink_frameworks").link_identical_headers(tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == files
+    assert (tmp_path / "a.h").samefile(tmp_path / "again.h")
+
+
+@pytest.mark.parametrize(
+    ("source", "loads"), [("int f(void) { return 1; }", True), ("extern int x; int *p = &x;", False)]
+)
+def test_library_is_stripped_only_if_it_then_loads(script, monkeypatch, tmp_path, source, loads):
+    module = script("shrink_frameworks")
+    monkeypatch.setattr(module, "SITE_PACKAGES", tmp_path)
+    library, record = tmp_path / "lib.so", tmp_path / "RECORD"
+    subprocess.run(["gcc", "-g3", "-shared", "-fPIC", "-xc", "-", "-o", library], input=source, text=True, check=True)
+    before = library.stat().st_size
+    record.write_text(f'"a,b.py",sha256=x,1\nlib.so,sha256=y,{before}\n')
+    module.strip_debug_sections(library, record)
+    assert (library.stat().st_size < before) == loads
+    other, entry = csv.reader(record.read_text().splitlines())
+    assert (other, entry[2]) == (["a,b.py", "sha256=x", "1"], str(library.stat().st_size))
+    assert sorted(tmp_path.iterdir()) == [record, library]
 
 
 def run(script, *arguments, text="", **variables):
