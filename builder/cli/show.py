@@ -3,7 +3,7 @@ from dataclasses import asdict
 import click
 
 from builder.catalog.labels import libraries_of
-from builder.catalog.lock import Lock
+from builder.catalog.lock import Added, Lock
 from builder.catalog.slim import as_installed
 from builder.catalog.stack import DEBIAN_IMAGE, CondaPackage, Wheel
 from builder.cli import hardware, options
@@ -53,11 +53,13 @@ def _overview(lock: Lock) -> list[list[str]]:
     rows.append(["driver", f"{lock.stack.driver} or later"])
     rows.append(["Python", f"{lock.python.version} from conda-forge"])
     rows.append(["packages", f"{len(lock.wheels)} from PyPI, as of {lock.as_of}"])
-    if lock.added:
-        added = (*lock.added.wheels, *lock.added.libraries)
-        rows.append(["added", ", ".join(f"{wheel.name} {wheel.version}" for wheel in added)])
-    if lock.left_out:
-        rows.append(["left out", ", ".join(lock.left_out)])
+    added = lock.added or Added(requested=())
+    lists = {
+        "added": [*(f"{each.name} {each.version}" for each in (*added.wheels, *added.libraries)), *added.sources],
+        "compiled": [extension.name for extension in added.compiled],
+        "left out": list(lock.left_out),
+    }
+    rows += [[title, ", ".join(things)] for title, things in lists.items() if things]
     rows.append(["lock", lock.digest])
     return rows
 

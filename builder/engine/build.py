@@ -23,10 +23,8 @@ CLASSIC_BUILDER_MAY_FAIL = (
 def build_image(api: Api, request: BuildRequest, backend: Backend | None, progress: Progress) -> str:
     """Build an image, and return its id. With no backend named, BuildKit builds wherever it can."""
     engine = api.capabilities
-    if backend == "buildkit":
-        return buildkit.build(api, _required_buildx(api, request), request, progress)
-    if request.cache_from or request.cache_to:
-        return buildkit.build(api, _buildx_for_a_cache(api, request, backend), request, progress)
+    if backend == "buildkit" or request.cache_from or request.cache_to:
+        return buildkit.build(api, _required_buildx(api, request, backend), request, progress)
     if engine.is_podman:
         # On its socket, buildx would build in a container of its own, and hand no image back.
         return classic.build(api, podman.adapted(api, request), progress)
@@ -56,30 +54,25 @@ def _try_buildkit(api: Api, request: BuildRequest, progress: Progress) -> str | 
         return None
 
 
-def _required_buildx(api: Api, request: BuildRequest) -> list[str]:
-    """Return the command for buildx, or raise with the reason why BuildKit cannot build this."""
+def _required_buildx(api: Api, request: BuildRequest, backend: Backend | None) -> list[str]:
+    """Return the command for buildx, or raise with the reason why BuildKit cannot build this.
+
+    The SDK's builder never takes its place for a cache, which it would ignore.
+    """
+    has_cache = bool(request.cache_from or request.cache_to)
+    without = "leave out --cache-from and --cache-to" if has_cache else "use `--backend sdk`"
+    if backend == "sdk":
+        raise BadInput("--cache-from and --cache-to need BuildKit", f"Use `--backend buildkit`, or {without}.")
     if api.capabilities.is_podman:
-        raise BadInput("Podman has no BuildKit", "Leave out `--backend`, and unset BUILDER_BACKEND.")
+        raise BadInput("Podman has no BuildKit", f"Build on Docker, or {without}.")
     if request.network not in buildkit.NETWORKS:
-        raise BadInput(f"BuildKit cannot build on the network {request.network}", "Use `--backend sdk`.")
+        raise BadInput(f"BuildKit cannot build on the network {request.network}", f"Leave out --network, or {without}.")
     buildx = buildkit.find_buildx()
     if not buildx:
-        remedy = "Install it, or use `--backend sdk`."
-        raise Unavailable("BuildKit needs `docker buildx`, which this host lacks", remedy)
-    return buildx
-
-
-def _buildx_for_a_cache(api: Api, request: BuildRequest, backend: Backend | None) -> list[str]:
-    """Return the command for buildx. The SDK's builder never takes its place, as it would ignore the cache."""
-    buildx = buildkit.find_buildx()
-    if backend == "sdk" or api.capabilities.is_podman or request.network not in buildkit.NETWORKS:
-        fix = "Leave them out. Or build on Docker, with no `--backend sdk` and on no network of your own."
-        raise BadInput("--cache-from and --cache-to need BuildKit", fix)
-    if not buildx:
-        raise Unavailable("--cache-from and --cache-to need `docker buildx`, which this host lacks", "Install it.")
-    if would_record_a_login(request, api.api_version):
+        raise Unavailable("BuildKit needs `docker buildx`, which this host lacks", f"Install it, or {without}.")
+    if backend is None and would_record_a_login(request, api.api_version):
         summary = "a cache needs BuildKit, which would record your proxy's or mirror's login on this engine"
-        raise BadInput(summary, "Accept that with `--backend buildkit`, or leave the cache out.")
+        raise BadInput(summary, f"Accept that with `--backend buildkit`, or {without}.")
     return buildx
 
 

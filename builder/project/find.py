@@ -20,9 +20,12 @@ from builder.project.survey.kinds import Reading, Role, kind_of
 from builder.project.survey.merit import merit_of
 from builder.support.errors import BadInput
 
-NOTHING_FOUND = "Name a file that lists its packages, or run `builder add FRAMEWORK==VERSION`."
 FOR_ITS_CUDA_CODE = "Added to `local` what has CUDA code to compile, though no file installs it: {}."
 HAVE_PARTS = (Role.LOCK, Role.MANIFEST)
+
+
+class NothingFound(BadInput):
+    """A folder has no file that lists packages."""
 
 
 @dataclass
@@ -136,7 +139,8 @@ def _read_folder(
         candidates = [Dependencies(files=[next(filter(os.path.isfile, manifests))], folders=list(extensions))]
     if not candidates:
         summary = f"{root} has no lock file, no list of packages and no install line"
-        raise BadInput(summary, NOTHING_FOUND, details=[*notes, *map(str, of_guides.errors.values())])
+        fix = "Name a file that lists its packages, or run `builder add FRAMEWORK==VERSION`."
+        raise NothingFound(summary, fix, details=[*notes, *map(str, of_guides.errors.values())])
 
     best = candidates[0]
     _add_common_list(best, of_lists)

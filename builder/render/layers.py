@@ -8,7 +8,7 @@ from builder.catalog.choices import Flavor
 from builder.catalog.labels import addition_labels, identity
 from builder.catalog.lock import AddedLayer, Lock
 from builder.catalog.serving import Port
-from builder.catalog.slim import COMPILERS
+from builder.catalog.slim import COMPILERS, as_installed
 from builder.catalog.stack import Wheel
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.frameworks.framework import DriverStub
@@ -34,7 +34,7 @@ def system_packages(lock: Lock, flavor: Flavor) -> list[str]:
 
 def driver_stub(lock: Lock) -> DriverStub | None:
     """Return the stub of the driver that one of the frameworks links with, if any does."""
-    versions = {wheel.name: wheel.version for wheel in lock.wheels if wheel.name not in lock.left_out}
+    versions = {wheel.name: wheel.version for wheel in as_installed(lock).wheels}
     for key in lock.spec.frameworks:
         stub = FRAMEWORKS[key].driver_stub(versions)
         if stub:

@@ -1,6 +1,5 @@
 """A YAML file that remembers its lines, so that an error can point at one."""
 
-import difflib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,11 +8,11 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
 from builder.support.errors import BadInput
 from builder.support.fields import is_later_format
 from builder.support.files import read_text
+from builder.support.invalid import root_cause, summary_and_fix
 from builder.support.secrets import without_secrets
 from builder.support.typography import NO_BREAK_SPACE, straighten, with_plain_spaces, with_values_as_typed
 
@@ -63,8 +62,8 @@ class Document:
         try:
             return model.model_validate(data)
         except ValidationError as invalid:
-            cause = _root_cause(invalid.errors())
-            summary, fix = _explain(cause, model)
+            cause = root_cause(invalid.errors())
+            summary, fix = summary_and_fix(cause, model)
             code = "unknown-format" if is_later_format(cause) else "bad-spec"
             raise self._error_at(self._line_of(cause["loc"]), summary, fix, code) from None
 
@@ -176,40 +175,3 @@ def _texts_in(value: Any, key: Key) -> Iterator[tuple[Key, str]]:
 def _is_in_free_mapping(key: Key) -> bool:
     is_env_of_a_build = key[:1] == ("compile",) and key[2:3] == ("env",)
     return is_env_of_a_build or (bool(key) and key[0] in FREE_MAPPINGS)
-
-
-def _root_cause(errors: list[ErrorDetails]) -> ErrorDetails:
-    """Return the error that may have caused the others."""
-    # A later format may have other keys.
-    for error in errors:
-        if is_later_format(error):
-            return error
-    # A misspelt key also makes the right one missing.
-    for error in errors:
-        if error["type"] == "extra_forbidden":
-            return error
-    return errors[0]
-
-
-def _explain(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
-    """Return the summary and the fix for one of pydantic's errors."""
-    key = [str(part) for part in error["loc"] if part != "[key]"]
-    fields = {info.alias or name: info for name, info in model.model_fields.items()}
-    known_keys = f"The keys are {', '.join(fields)}."
-    if not key:
-        return "expected `key: value` lines", known_keys
-    name = key[-1]
-    if error["type"] == "extra_forbidden" and len(key) > 1 and fields[key[0]].description:
-        return f"unknown key {name[:60]!r} under {key[0]}", str(fields[key[0]].description)
-    if error["type"] == "extra_forbidden":
-        similar = difflib.get_close_matches(name, fields, n=1)
-        fix = f"Did you mean {similar[0]}?" if similar else f"Remove it. {known_keys}"
-        return f"unknown key {name[:60]!r}", fix
-    fix = fields[key[0]].description or f"{error['msg']}."
-    if error["type"] == "missing":
-        return f"{name} is missing", fix
-    if error["type"] == "value_error":
-        return str(error["ctx"]["error"]), fix
-    # repr escapes control characters.
-    dotted_key = repr(".".join(key)[:80]).replace("'", "")
-    return f"wrong value for {dotted_key}", fix

@@ -7,7 +7,7 @@ from pathlib import Path
 from builder.catalog.choices import Backend, Flavor, Variant, tag_name
 from builder.catalog.images import ImageDefinition, find, stack_name
 from builder.catalog.lock import Lock
-from builder.catalog.report import TIMED_OUT, Check, Report
+from builder.catalog.report import Report
 from builder.engine.client import LocalImage
 from builder.engine.connection import Engine, connect
 from builder.engine.steps import BuildRequest
@@ -22,6 +22,7 @@ from builder.support.errors import BuilderError, Unavailable
 from builder.support.progress import Progress
 from builder.workflows import Say, records
 from builder.workflows.bases import ChosenBases, choose_bases
+from builder.workflows.build_checks import check_built
 from builder.workflows.fingerprint import Fingerprint
 from builder.workflows.locks import locks_to_build
 from builder.workflows.sif import check_can_write, write_sif
@@ -117,7 +118,9 @@ class _Build:
         made = self._earlier_image(lock, fingerprint) or self._new_image(image.name, lock, files, bases)
         records.note_built(made.id, fingerprint)
 
-        report = self._check(made, lock) if options.test else None
+        report = None
+        if options.test:
+            report = check_built(engine, made, lock, options.timeout, options.recheck, self.progress)
         tag = None if report and report.failed else image.tag(options.repository, bases.flavor, lock.variant)
         if tag:
             engine.tag(made.id, tag)
@@ -184,45 +187,8 @@ class _Build:
             return "host"
         return None
 
-    def _check(self, made: LocalImage, lock: Lock) -> Report:
-        self.progress.begin("Checks")
-        earlier = records.last_report(made.id)
-        if earlier and earlier.is_of_todays_checks and not earlier.report.failed and not self.options.recheck:
-            report = earlier.report
-            self.progress.end("Checks", "cached")
-        else:
-            report = self._run_checks(made)
-            records.remember(report)
-            self.progress.end("Checks", "failed" if report.failed or report.unfinished else "done")
-            if report.unfinished and not report.failed:
-                raise _unfinished(report)
-        if report.package_code is not None:
-            records.note_package_code(lock, report.package_code)
-        if earlier and earlier.gpu_failures:
-            failures = ", ".join(earlier.gpu_failures)
-            self.progress.note(f"It failed {failures} on a GPU, and is not pushed until `builder test` passes on one.")
-        return report
-
-    def _run_checks(self, made: LocalImage) -> Report:
-        # pytest takes as long to import as all the rest of a build in which nothing has changed.
-        from builder.suites.inspection import CheckOptions
-        from builder.suites.runner import run_suites
-        from builder.suites.targets import InImage
-
-        def log(check: Check) -> None:
-            self.progress.line(f"{check.status} {check}")
-
-        options = CheckOptions(gpus=None, timeout=self.options.timeout or CheckOptions.timeout)
-        return run_suites(InImage(self.engine, made), options, log)
-
 
 def _caches_of(name: str, lock: Lock, flavor: Flavor, addresses: Sequence[CacheAddress]) -> list[CacheAddress]:
     """A tag holds one build's cache. So each image has its own, and shares another with those of its CUDA."""
     tags = [tag_name(each, flavor, lock.variant) for each in (name, stack_name(lock))]
     return [tagged for address in addresses for tagged in address.with_tags([f"cache-{tag}" for tag in tags])]
-
-
-def _unfinished(report: Report) -> Unavailable:
-    summary = "the checks ran out of time, so the image has no tag"
-    fix = "That is no fault of the image. Run `builder build` with a longer --timeout."
-    return Unavailable(summary, fix, details=[str(report.unfinished[0])], code=TIMED_OUT)

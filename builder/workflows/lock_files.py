@@ -47,12 +47,10 @@ def save_lock(image: ImageDefinition, lock: Lock) -> None:
             write_text(destination, text)
 
 
-def stale_files(image: ImageDefinition) -> list[Path]:
+def stale_files(image: ImageDefinition, lock: Lock | None) -> list[Path]:
     """Return the lock if it is missing or stale, and else the Dockerfiles and scripts that differ from it."""
-    variant = image.spec.variant
-    lock = load_lock(image, variant)
     if not lock:
-        return [lock_file(image, variant if image.current_lock() else "runtime")]
+        return [lock_file(image, image.spec.variant if image.current_lock() else "runtime")]
     # A copy of one of builder's own images has no scripts, and nor has what an earlier builder wrote.
     dockerfiles = [path for path in map(image.dockerfile_path, flavors_of(lock)) if path.exists()]
     in_project = any(f"COPY {SCRIPTS_FOLDER} " in read_text(path) for path in dockerfiles)

@@ -75,7 +75,12 @@ def _new_lock(image: ImageDefinition, say: Say, save: bool) -> Lock:
     say(_resolving(str(image.path), image.lock_path, save))
     for note in image.asked.notes:
         say(note)
-    lock = resolve_lock(image, earlier=_lock_to_keep(image))
+    return renew_lock(image, _lock_to_keep(image), say, save)
+
+
+def renew_lock(image: ImageDefinition, earlier: Lock | None, say: Say, save: bool) -> Lock:
+    """Resolve the image's own lock, and say what its user should know."""
+    lock = resolve_lock(image, earlier=earlier)
     for note in lock_notes(image, lock):
         say(note)
     if save:

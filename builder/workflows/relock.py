@@ -13,8 +13,7 @@ from builder.lock.verify.pins import verify
 from builder.workflows import Say
 from builder.workflows.init.follow import follow
 from builder.workflows.lock_files import load_lock, lock_file, save_lock, stale_lock_error
-from builder.workflows.lock_notes import lock_notes
-from builder.workflows.locks import Locks, project_change, resolve_lock
+from builder.workflows.locks import Locks, project_change, renew_lock, resolve_lock
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,7 @@ def relock(names: Sequence[str], say: Say) -> Iterator[Relocked]:
         if change := project_change(image, say):
             image, lock = follow(image, change, say, save=True)
         else:
-            lock = resolve_lock(image)
-            for note in lock_notes(image, lock):
-                say(note)
-            save_lock(image, lock)
+            lock = renew_lock(image, None, say, save=True)
         for variant in VARIANTS:
             if variant != "runtime" and (variant == image.spec.variant or lock_file(image, variant).exists()):
                 save_lock(image, resolve_lock(image, variant, lock))

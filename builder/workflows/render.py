@@ -33,10 +33,10 @@ def render_into(
 
 def check_stored(names: Sequence[str], say: Say) -> int:
     """Raise if a stored lock or Dockerfile is stale. Else return how many Dockerfiles there are."""
-    images = named_or_all(names)
-    stale = [str(path) for image in images for path in stale_files(image)]
-    stale += [str(image.path) for image in images if project_change(image, say)]
+    locks = {image: load_lock(image, image.spec.variant) for image in named_or_all(names)}
+    stale = [str(path) for image, lock in locks.items() for path in stale_files(image, lock)]
+    stale += [str(image.path) for image in locks if project_change(image, say)]
     if stale:
         fix = "`builder lock NAME` writes them again."
         raise StepFailed("these files are stale or missing", fix, details=stale, code="stale-lock")
-    return sum(len(flavors_of(lock)) for image in images if (lock := load_lock(image, image.spec.variant)))
+    return sum(len(flavors_of(lock)) for lock in locks.values() if lock)

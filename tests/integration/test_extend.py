@@ -153,3 +153,25 @@ def test_one_more_package_from_a_repository_rebuilds_only_the_last_layers(client
     assert "cached  TensorFlow 2.8.4" in built["stderr"]
     assert shell(client, built["id"], "pwd; python -c 'import lab; print(lab.ANSWER)'") == "/app\n42\n"
     assert shell(client, built["id"], "command -v tree") == "/usr/bin/tree\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", ["buildkit", "sdk"])
+def test_project_builds_on_the_catalogs_layers_and_then_on_its_own(client, debian, tmp_path, backend):
+    def layers(name):
+        built = build(name, "portable", "--backend", backend, "--no-test")
+        return client.images.get(built["id"]).attrs["RootFS"]["Layers"]
+
+    requirements, spec = tmp_path / "requirements.txt", tmp_path / "image.yaml"
+    requirements.write_text("tensorflow==2.8.4\ntqdm\n")
+    builder("init", tmp_path, "--as-of", "2023-03-01")
+    before = layers(TF28)
+    for file, line in [(requirements, ""), (requirements, "einops"), (spec, "apt: [tree]")]:
+        file.write_text(f"{file.read_text()}{line}\n")
+        after = layers(tmp_path)
+        assert after[:-1] == before
+        before = after
+    built = build(tmp_path, "portable", "--backend", backend)
+    assert "No broken" in shell(
+        client, built["id"], "tree /opt/builder && python -c 'import einops, tqdm' && pip check"
+    )

@@ -13,6 +13,17 @@ pytestmark = [pytest.mark.docker, pytest.mark.slow]
 
 TF114, TF21, TF216, TF220, TORCH, JAX = SHAPES
 NVIDIA = "/opt/python/lib/python3.1?/site-packages/nvidia"
+KERNEL = """
+import triton, triton.language as tl
+from triton.backends.compiler import GPUTarget
+
+@triton.jit
+def one(place):
+    tl.store(place, 1.0)
+
+kernel = triton.compile(triton.compiler.ASTSource(one, {0: "*fp32"}), GPUTarget("cuda", 80, 32))
+print(kernel.asm["cubin"][1:4].decode())
+"""
 
 
 @contextmanager
@@ -92,6 +103,12 @@ def test_pytorch_uses_its_own_cuda_and_its_checks_can_fail(client, on_fake_repos
         assert "/other/libcurand.so.10 is loaded in place of" in failed["own-cuda"]
         failed = failures(client, image, f"rm {NVIDIA}/../torchvision/_C.so")
         assert "torchvision" in failed["backend"]
+
+
+def test_triton_compiles_a_kernel_without_its_debug_sections(client, debian):
+    with removed_after(client, build("torch-2.4-cuda12.1", "portable")) as (image, _):
+        assert ".debug_info" not in shell(client, image, f"readelf -S {NVIDIA}/../triton/_C/libtriton.so")
+        assert shell(client, image, 'echo "$KERNEL" >k.py && python k.py', environment={"KERNEL": KERNEL}) == "ELF\n"
 
 
 def test_jax_is_rehearsed_and_its_checks_can_fail(client, on_fake_repository):

@@ -16,7 +16,7 @@ from builder.project.dependencies import ADDRESS, package_of
 from builder.support.document import Document
 from builder.support.files import read_text
 from builder.workflows.init.plan import Plan
-from builder.workflows.init.write import CONSTRAINTS_FILE, LISTS, PLAIN_WORD, REQUIREMENTS_FILE
+from builder.workflows.init.write import CONSTRAINTS_FILE, LISTS, REQUIREMENTS_FILE, needs_quotes
 
 # A line of one of init's lists that is no option, without its comment.
 LISTED = r"(?m)^[ \t]*(\w(?:(?![ \t]#)[^\n])*)"
@@ -127,7 +127,7 @@ def _with_entries(
 
 
 def _as_yaml(line: str) -> str:
-    return line if re.fullmatch(PLAIN_WORD, line) else json.dumps(line, ensure_ascii=False)
+    return json.dumps(line, ensure_ascii=False) if needs_quotes(line) else line
 
 
 def _with_key(text: str, path: Path, key: str) -> tuple[str, yaml.Node, yaml.Node]:

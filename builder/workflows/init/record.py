@@ -10,7 +10,7 @@ from builder.catalog.images import ImageDefinition
 from builder.catalog.lock import load
 from builder.needs.frameworks.names import framework_named
 from builder.project.dependencies import Dependencies, OptionalParts, package_of
-from builder.project.find import NOTHING_FOUND, read_project, root_of
+from builder.project.find import NothingFound, read_project, root_of
 from builder.support.errors import BadInput
 from builder.support.fields import Format, Frozen
 from builder.support.secrets import without_secrets
@@ -116,7 +116,7 @@ def change_of(image: ImageDefinition, say: Say) -> Change | None:
 
 def _is_absent(project: Path, error: BadInput) -> bool:
     """A spec may have been copied to a server by itself."""
-    return not os.path.exists(project) or (error.fix == NOTHING_FOUND and not error.details)
+    return not os.path.exists(project) or (isinstance(error, NothingFound) and not error.details)
 
 
 def _known_to(image: ImageDefinition, asked: Asked) -> Asked:

@@ -66,8 +66,12 @@ def _spec_of(plan: Plan, project: str) -> CommentedMap:
     return spec
 
 
+def needs_quotes(text: str) -> bool:
+    return not re.fullmatch(PLAIN_WORD, text)
+
+
 def _scalar(text: str) -> str:
-    return text if re.fullmatch(PLAIN_WORD, text) else DoubleQuotedScalarString(text)
+    return DoubleQuotedScalarString(text) if needs_quotes(text) else text
 
 
 def _comment(spec: CommentedMap, key: str, comment: str, after: str) -> None:

@@ -37,6 +37,8 @@ def resolutions(monkeypatch):
     def resolve_variant(image, own_lock, variant, network):
         return own_lock.model_copy(update={"variant": variant, "of": own_lock.digest})
 
+    # This comes first, or a late import would keep the stand-in for good.
+    monkeypatch.setattr("builder.workflows.init.attempt.resolve_image", resolve_image)
     monkeypatch.setattr("builder.lock.extend.resolve_image", resolve_image)
     monkeypatch.setattr("builder.lock.extend.resolve_variant", resolve_variant)
     return resolved
