@@ -23,9 +23,12 @@ datasets
 hydra-core
 matplotlib
 opencv-python-headless
+rich
 scikit-learn
 tensorboard
+timm
 transformers
+wandb
 """
 
 
