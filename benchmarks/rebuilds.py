@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import yaml
 from cold_engine import build, client, new_base
 from measure import BUILDER, Run, heading, row, run
 
@@ -45,8 +46,9 @@ def own_packages(project: Path) -> int:
     return len(lock.installed_wheels) - len(lock.wheels)
 
 
-def append(path: Path, line: str) -> None:
-    path.write_text(f"{path.read_text()}{line}\n")
+def add_apt_package(spec: Path, name: str) -> None:
+    content = yaml.safe_load(spec.read_text())
+    spec.write_text(yaml.safe_dump(content | {"apt": [*content.get("apt", []), name]}))
 
 
 def layers(built: Run) -> list[str]:
@@ -63,9 +65,9 @@ def measure(backend: str, folder: Path) -> None:
         cold = build(project, backend, "--no-test")
         show(f"Cold, with {own_packages(project)} packages of its own", cold)
         show("Nothing changed", build(project, backend, "--no-test"))
-        append(project / "requirements.txt", "einops")
+        (project / "requirements.txt").write_text(f"{REQUIREMENTS}einops\n")
         show("One pip package added", build(project, backend, "--no-test"))
-        append(project / "image.yaml", "apt: [jq]")
+        add_apt_package(project / "image.yaml", "jq")
         show("One apt package added", build(project, backend, "--no-test"))
 
     project = new_project(folder / f"{backend}-again")

@@ -157,7 +157,10 @@ def test_one_more_package_from_a_repository_rebuilds_only_the_last_layers(client
 
 @pytest.mark.slow
 @pytest.mark.parametrize("backend", ["buildkit", "sdk"])
-def test_project_builds_on_the_catalogs_layers_and_then_on_its_own(client, debian, tmp_path, backend):
+def test_project_builds_on_the_catalogs_layers_and_then_on_its_own(client, debian, tmp_path, monkeypatch, backend):
+    # Else builder would remember the image that the other builder made, and build nothing.
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
+
     def layers(name):
         built = build(name, "portable", "--backend", backend, "--no-test")
         return client.images.get(built["id"]).attrs["RootFS"]["Layers"]
