@@ -32,6 +32,8 @@ def spare_parts(lock: Lock, asked: Dependencies, network: NetworkSettings) -> tu
 def _adds_gpu_packages(lock: Lock) -> bool:
     """Such a package may load any part, or compile with it. A lock has only the frameworks' needs."""
     of_frameworks = {name for key in lock.needs for name in FRAMEWORKS[key].family}
+    # A later version of one of the base's packages, as a project's date brings, is no new package.
+    of_frameworks |= {wheel.name for wheel in lock.wheels}
     names = [wheel.name for wheel in (lock.added.wheels if lock.added else ()) if wheel.name not in of_frameworks]
     return bool(lock.compiler) or any(profile_of(name) or is_named_for_the_gpu(name) for name in names)
 

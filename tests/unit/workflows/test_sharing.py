@@ -11,6 +11,7 @@ from tests.index import index_of, sdist, tensorflow, wheel
 
 IN_CATALOG = "tf-2.90-cuda12.5"
 DAYS = {"2.90.0": "2024-03-01", "1.0": "2024-01-01", "2.0": "2024-09-01"}
+FOR_THE_GPU = ("nvidia-nccl-cu12", "cuda-pathfinder")
 PYTHONS = ("cp310", "cp311", "cp312")
 
 
@@ -24,8 +25,8 @@ def for_each_python(file):
 
 
 WHEELS = [
-    *for_each_python(tensorflow("2.90.0", requires=["wire", "nvidia-nccl-cu12"])),
-    *(pure(name, version) for name in ("wire", "plot", "table", "nvidia-nccl-cu12") for version in ("1.0", "2.0")),
+    *for_each_python(tensorflow("2.90.0", requires=["wire", *FOR_THE_GPU])),
+    *(pure(name, version) for name in ("wire", "plot", "table", *FOR_THE_GPU) for version in ("1.0", "2.0")),
     pure("picky", "1.0", "nvidia-nccl-cu12>=2"),
     wheel("narrow", "1.0", {}, tag="cp310-cp310-manylinux2014_x86_64"),
     sdist("raw", "1.0", {"PKG-INFO": "Metadata-Version: 2.2\nName: raw\nVersion: 1.0\n", "setup.py": ""}),
@@ -85,6 +86,14 @@ def test_project_has_the_catalogs_layers_and_the_packages_of_its_own_date(init, 
     assert begins_with(steps("app"), steps(IN_CATALOG))
     assert pins()["wire"] == ("1.0" if "wire==1.0" in lines else "2.0")
     assert pins()["nvidia-nccl-cu12"] == "1.0"
+
+
+def test_later_version_of_a_package_of_the_base_does_not_keep_an_image_from_being_slim(cli, init):
+    init()
+    add("slim: true", "image.yaml")
+    cli("lock", "app")
+    assert pins()["cuda-pathfinder"] == "2.0"
+    assert "cupti" in find_one("app").current_lock().left_out
 
 
 def test_pin_with_no_wheel_for_the_catalogs_python_gets_another(init):
