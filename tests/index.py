@@ -124,9 +124,9 @@ def jaxlib(version, pythons=("cp39", "cp310", "cp311"), stated=None):
     return wheels
 
 
-def pytorch(version, cuda, tag="cp38-cp38-linux_x86_64"):
+def pytorch(version, cuda, tag="cp38-cp38-linux_x86_64", requires=()):
     """A build that has its libraries inside, as PyTorch's own have. `cuda` is None for one that has no CUDA."""
     files = {"torch/version.py": f"__version__ = '{version}'\ncuda = {cuda!r}\n"}
     if cuda:
         files[f"torch/lib/libcudart-6d56b25a.so.{cuda[:2]}.0"] = b""
-    return wheel("torch", version, files, tag=tag)
+    return wheel("torch", version, files, requires, tag=tag)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from builder.catalog.lock import Added, AddedLayer, LayerKind, Lock
+from builder.catalog.lock import AddedLayer, LayerKind, Lock
 from builder.project.dependencies import package_of
 
 # Every layer slows the later ones down a little. Past this many, further packages share the last ones.
@@ -16,7 +16,7 @@ Packages = dict[LayerKind, list[str]]
 
 def added_layers(lock: Lock) -> tuple[AddedLayer, ...]:
     """Return the layers with all that the lock adds, but for what is compiled in a stage of its own."""
-    return arranged(_packages_of(lock), lock.added.layers if lock.added else ())
+    return arranged(_packages_of(lock), lock.additions.layers)
 
 
 def with_layers_of(earlier: Lock | None, lock: Lock) -> Lock:
@@ -44,7 +44,7 @@ def arranged(packages: Packages, earlier: Sequence[AddedLayer]) -> tuple[AddedLa
 
 
 def _packages_of(lock: Lock) -> Packages:
-    added = lock.added or Added(requested=())
+    added = lock.additions
     compiled = {extension.name for extension in added.compiled}
     wheels = [wheel for wheel in added.wheels if wheel.name not in compiled]
     sources = [source for source in added.sources if package_of(source) not in compiled]

@@ -43,7 +43,7 @@ def _software_of(lock: Lock) -> Software:
 def _added_gpu_packages(lock: Lock) -> list[str]:
     """Return those that the spec adds, as far as names tell. A framework's family is built for the same GPUs as it."""
     with_frameworks = {name for key in lock.needs for name in (*FRAMEWORKS[key].family, *FRAMEWORKS[key].brings)}
-    added = [wheel for wheel in lock.added.wheels if wheel.name not in with_frameworks] if lock.added else []
+    added = [wheel for wheel in lock.additions.wheels if wheel.name not in with_frameworks]
     by_name = [each for each in added if profile_of(each.name) or is_named_for_the_gpu(each.name)]
     titles = {each.name: each.name for each in lock.compiled if each.has_kernels}
     return list((titles | {each.name: f"{each.name} {each.version}" for each in by_name}).values())

@@ -1,7 +1,7 @@
 """An image: its spec, and the files beside it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -212,6 +212,20 @@ def images_in(folder: Path) -> list[ImageDefinition]:
 
 def catalog() -> list[ImageDefinition]:
     return [ImageDefinition(spec) for spec in catalog_specs().values()]
+
+
+def plain_locks(is_wanted: Callable[[Spec], bool]) -> dict[str, Lock]:
+    """Return by name the stored locks of the catalog's wanted images, of those that only choose a base."""
+    locks = {}
+    for image in catalog():
+        try:
+            lock = image.stored_lock() if image.is_plain and is_wanted(image.spec) else None
+        except BadInput:
+            # Nobody asked about that image, so its faults stop nothing.
+            continue
+        if lock and is_wanted(lock.spec) and not lock.added:
+            locks[image.name] = lock
+    return locks
 
 
 def find(patterns: Iterable[str]) -> list[ImageDefinition]:

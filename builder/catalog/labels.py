@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from builder.catalog.choices import Flavor
-from builder.catalog.lock import Added, Lock
+from builder.catalog.lock import Lock
 from builder.gpus.cards import capability_of, written
 from builder.needs.nvidia_wheels import sonames_in
 from builder.project.dependencies import package_of
@@ -68,7 +68,7 @@ def identity(name: str, digest: str) -> dict[str, str]:
 def addition_labels(lock: Lock, flavor: Flavor) -> dict[str, str]:
     """Return what the checks hold added packages and a kept nvcc to."""
     compiler = lock.compiler
-    added = lock.added or Added(requested=())
+    added = lock.additions
     names = [*(wheel.name for wheel in added.wheels), *map(package_of, added.sources)]
     own = {
         "added": " ".join(sorted(filter(None, names))),

@@ -130,23 +130,27 @@ class Lock(Frozen):
     jupyter: tuple[Wheel, ...] = ()
 
     @property
+    def additions(self) -> Added:
+        """Those of `added`, or none."""
+        return self.added or Added(requested=())
+
+    @property
     def installed_wheels(self) -> tuple[Wheel, ...]:
         """The wheels in the finished image, where one of a later layer replaces one of the same name."""
-        added = self.added.wheels if self.added else ()
-        by_name = {wheel.name: wheel for wheel in (*self.wheels, *added, *self.jupyter)}
+        by_name = {wheel.name: wheel for wheel in (*self.wheels, *self.additions.wheels, *self.jupyter)}
         return tuple(wheel for wheel in by_name.values() if wheel.name not in self.left_out)
 
     @property
     def local(self) -> tuple[LocalPackage, ...]:
-        return self.added.local if self.added else ()
+        return self.additions.local
 
     @property
     def compiled(self) -> tuple[Extension, ...]:
-        return self.added.compiled if self.added else ()
+        return self.additions.compiled
 
     @property
     def compiler(self) -> Compiler | None:
-        return self.added.compiler if self.added else None
+        return self.additions.compiler
 
     @property
     def keeps_compiler(self) -> bool:

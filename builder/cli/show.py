@@ -3,7 +3,7 @@ from dataclasses import asdict
 import click
 
 from builder.catalog.labels import libraries_of
-from builder.catalog.lock import Added, Lock
+from builder.catalog.lock import Lock
 from builder.catalog.slim import as_installed
 from builder.catalog.stack import DEBIAN_IMAGE, CondaPackage, Wheel
 from builder.cli import hardware, options
@@ -53,7 +53,7 @@ def _overview(lock: Lock) -> list[list[str]]:
     rows.append(["driver", f"{lock.stack.driver} or later"])
     rows.append(["Python", f"{lock.python.version} from conda-forge"])
     rows.append(["packages", f"{len(lock.wheels)} from PyPI, as of {lock.as_of}"])
-    added = lock.added or Added(requested=())
+    added = lock.additions
     lists = {
         "added": [*(f"{each.name} {each.version}" for each in (*added.wheels, *added.libraries)), *added.sources],
         "compiled": [extension.name for extension in added.compiled],

@@ -45,9 +45,8 @@ def resolve_additions(
     in_base = {wheel.exact for wheel in base.wheels}
     one_build = ruling_out_builds_unlike(base, asked.requirements, network)
     for request in _attempts(base, asked, blamed, latest):
-        narrowed = replace(request, constraints=[*request.constraints, *one_build])
-        if preferred:
-            narrowed = replace(narrowed, preferences=preferred)
+        constraints = [*request.constraints, *one_build]
+        narrowed = replace(request, constraints=constraints, preferences=preferred or base.wheels)
         if earlier and earlier.added:
             narrowed = keeping(earlier.added, narrowed)
         try:
@@ -103,7 +102,6 @@ def _request_on_top_of(base: Lock, asked: Dependencies, blamed: str) -> ResolveR
         requirements=[*of_base.requirements, *_without_frameworks(asked, base, blamed), *asked.addresses],
         constraints=[*protected, *map(str, asked.constraints + asked.later)],
         undated=[*of_base.undated, *(package.name for package in asked.later)],
-        preferences=base.wheels,
         overrides=[str(override) for override in asked.overrides],
         excluded=[*sorted(_other_builds(base)), *(package.name for package in asked.local)],
     )

@@ -1,6 +1,6 @@
 """Chooses the CUDA major, the cuDNN major and the components for an image with no framework."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from builder.catalog.spec import Spec
@@ -9,8 +9,33 @@ from builder.lock.conflict import SpecConflict
 from builder.lock.package_needs import CudaNeeds
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.nvidia_wheels import components_of, has_names_for, sonames
-from builder.needs.profiles import profile_of
+from builder.needs.profiles import Profile, profile_of
 from builder.support.tables import table_beside
+
+
+@dataclass(frozen=True)
+class Library:
+    """One of which an image has a single major."""
+
+    key: str
+    """That of the spec."""
+    title: str
+    version_in: Callable[[Spec | CudaNeeds], str | None]
+    releases_in: Callable[[Profile], Mapping[str, str]]
+
+    def major_in(self, source: Spec | CudaNeeds) -> str | None:
+        version = self.version_in(source)
+        return major_of_version(version) if version else None
+
+    def advice(self, packages: Sequence[CudaNeeds], major: str) -> str:
+        """Return the sentences that name a release of each package for this major, as far as one is known."""
+        profiles = [profile_of(package.name) for package in packages if self.major_in(package) != major]
+        releases = [self.releases_in(profile).get(major) for profile in profiles if profile]
+        return "".join(f"For {self.title} {major}, take {release}. " for release in releases if release)
+
+
+CUDA = Library("cuda", "CUDA", lambda source: source.cuda, lambda profile: profile.for_cuda)
+CUDNN = Library("cudnn", "cuDNN", lambda source: source.cudnn, lambda profile: profile.for_cudnn)
 
 
 @dataclass(frozen=True)
@@ -25,11 +50,12 @@ def choose_cuda(spec: Spec, packages: Sequence[CudaNeeds], wheels: Sequence[Whee
     """Return what serves all of the packages, or raise SpecConflict. `wheels` are all that the spec adds."""
     # One that holds all of its libraries runs beside any CUDA.
     loading = [package for package in packages if package.components]
-    major = _cuda_major(spec, loading, packages, blamed)
+    built_with = [major_of_version(package.cuda) for package in packages if package.cuda]
+    major = _agreed_major(CUDA, spec, loading, blamed) or max(built_with, key=int, default=None)
     if not major:
         raise _nothing_tells(wheels)
     _refuse_cuda_without_wheels(major, loading, blamed)
-    cudnn = _cudnn_major(spec, loading, blamed)
+    cudnn = _agreed_major(CUDNN, spec, loading, blamed)
 
     table = table_beside(__file__)
     components = {name for package in loading for name in package.components} or set(table["usual"])
@@ -41,38 +67,27 @@ def choose_cuda(spec: Spec, packages: Sequence[CudaNeeds], wheels: Sequence[Whee
     return CudaChoice(major, cudnn, tuple(sorted(components)))
 
 
-def release_for_cudnn(packages: Sequence[CudaNeeds], major: str) -> str:
-    """Return the sentences that name a release of each package for this cuDNN, as far as one is known."""
-    profiles = [profile_of(package.name) for package in packages if package.cudnn != major]
-    releases = [each.for_cudnn[major] for each in profiles if each and major in each.for_cudnn]
-    return "".join(f"For cuDNN {major}, take {release}. " for release in releases)
-
-
 def major_of_version(version: str) -> str:
     return version.partition(".")[0]
 
 
-def _release_for_cuda(packages: Sequence[CudaNeeds], major: str) -> str:
-    profiles = [profile_of(package.name) for package in packages if major_of_version(package.cuda or "") != major]
-    releases = [each.for_cuda[major] for each in profiles if each and major in each.for_cuda]
-    return "".join(f"For CUDA {major}, take {release}. " for release in releases)
-
-
-def _cuda_major(spec: Spec, loading: Sequence[CudaNeeds], packages: Sequence[CudaNeeds], blamed: str) -> str | None:
-    by_major = {major_of_version(package.cuda): package for package in loading if package.cuda}
+def _agreed_major(library: Library, spec: Spec, loading: Sequence[CudaNeeds], blamed: str) -> str | None:
+    """Return the major that the packages load and the spec asks for, or None if neither names one."""
+    title = library.title
+    by_major = {major: package for package in loading if (major := library.major_in(package))}
     if len(by_major) > 1:
         (one, first), (other, second), *_ = by_major.items()
-        advice = _release_for_cuda(loading, one) + _release_for_cuda(loading, other)
-        summary = f"{first} needs CUDA {one}, but {second} needs CUDA {other}"
-        raise SpecConflict((blamed,), summary, f"{advice}An image has one CUDA.")
-    asked = major_of_version(spec.cuda) if spec.cuda else None
+        advice = library.advice(loading, one) + library.advice(loading, other)
+        summary = f"{first} needs {title} {one}, but {second} needs {title} {other}"
+        raise SpecConflict((blamed,), summary, f"{advice}An image has one {title}.")
+    asked = library.major_in(spec)
     for major, package in by_major.items():
         if asked and asked != major:
-            reason = f"{_release_for_cuda(loading, asked)}This wheel is built for CUDA {package.cuda}."
-            raise SpecConflict(("cuda",), f"{package} cannot use CUDA {spec.cuda}", reason, major)
+            summary = f"{package} cannot use {title} {library.version_in(spec)}"
+            reason = f"{library.advice(loading, asked)}This wheel is built for {title} {library.version_in(package)}."
+            raise SpecConflict((library.key,), summary, reason, major)
         return major
-    built_with = [major_of_version(package.cuda) for package in packages if package.cuda]
-    return asked or max(built_with, key=int, default=None)
+    return asked
 
 
 def _nothing_tells(wheels: Sequence[Wheel]) -> SpecConflict:
@@ -98,21 +113,5 @@ def _refuse_cuda_without_wheels(major: str, loading: Sequence[CudaNeeds], blamed
     if not has_names_for(major):
         who = f", which {loading[0]} needs" if loading else ""
         summary = f"builder knows no wheels of NVIDIA's for CUDA {major}{who}"
-        reason = f"{_release_for_cuda(loading, major_of_version(oldest))}They begin with CUDA {oldest}."
+        reason = f"{CUDA.advice(loading, major_of_version(oldest))}They begin with CUDA {oldest}."
         raise SpecConflict((blamed,) if loading else ("cuda",), summary, reason)
-
-
-def _cudnn_major(spec: Spec, loading: Sequence[CudaNeeds], blamed: str) -> str | None:
-    by_major = {package.cudnn: package for package in loading if package.cudnn}
-    if len(by_major) > 1:
-        (one, first), (other, second), *_ = by_major.items()
-        advice = release_for_cudnn(loading, one) + release_for_cudnn(loading, other)
-        summary = f"{first} needs cuDNN {one}, but {second} needs cuDNN {other}"
-        raise SpecConflict((blamed,), summary, f"{advice}An image has one cuDNN.")
-    asked = major_of_version(spec.cudnn) if spec.cudnn else None
-    for major, package in by_major.items():
-        if asked and asked != major:
-            reason = f"{release_for_cudnn(loading, asked)}This wheel is built for cuDNN {major}."
-            raise SpecConflict(("cudnn",), f"{package} cannot use cuDNN {spec.cudnn}", reason, major)
-        return major
-    return asked

@@ -8,7 +8,7 @@ from builder.catalog.spec import Spec
 from builder.catalog.stack import Wheel
 from builder.host.network import NetworkSettings
 from builder.lock.conflict import SpecConflict
-from builder.lock.cuda_choice import CudaChoice, major_of_version, release_for_cudnn
+from builder.lock.cuda_choice import CUDNN, CudaChoice, major_of_version
 from builder.lock.cuda_series import CudaSeries
 from builder.lock.package_needs import CudaNeeds
 from builder.lock.uv_compile import ResolveRequest, Unsatisfiable
@@ -54,7 +54,7 @@ def pins_conflict(
     for package in packages:
         if package.cudnn and pinned and package.cudnn != pinned:
             summary = f"{package} needs cuDNN {package.cudnn}, but the packages ask for {project} {pinned}"
-            advice = release_for_cudnn(packages, pinned)
+            advice = CUDNN.advice(packages, pinned)
             return SpecConflict((blamed,), summary, f"{advice}To keep {package}, ask for {project}=={package.cudnn}.*.")
     remedy = "Remove `cuda` and `cudnn`, or the pins of NVIDIA's wheels: builder chooses those that fit."
     summary = f"NVIDIA's wheels for CUDA {choice.major} cannot be installed as asked"

@@ -9,7 +9,7 @@ from builder.lock.conflict import SpecConflict
 from builder.lock.gpu_release import GpuRelease
 from builder.lock.release import nearest_version, pythons_of
 from builder.project.pythons import PYTHONS
-from builder.support.versions import release
+from builder.support.versions import minor_of, release
 
 # The oldest that uv installs into.
 OLDEST_PYTHON = (3, 7)
@@ -43,8 +43,8 @@ def pythons_to_try(spec: Spec) -> list[str]:
     usual = USUAL_MINOR
     if spec.as_of:
         usual = min(usual, spec.as_of.year - YEAR_OF_MINOR_ZERO - 1)
-    earlier = [python for python in reversed(PYTHONS) if _minor(python) <= usual]
-    later = [python for python in PYTHONS if usual < _minor(python) <= LATEST_MINOR_TO_TRY]
+    earlier = [python for python in reversed(PYTHONS) if minor_of(python) <= usual]
+    later = [python for python in PYTHONS if usual < minor_of(python) <= LATEST_MINOR_TO_TRY]
     return earlier + later
 
 
@@ -79,11 +79,7 @@ def _nearest_python(python: str, supported: Sequence[str]) -> str:
     # Tools that rewrite YAML turn an unquoted 3.10 into 3.1.
     if python == "3.1" and "3.10" in supported:
         return "3.10"
-    return min(supported, key=lambda other: abs(_minor(other) - _minor(python)))
-
-
-def _minor(python: str) -> int:
-    return release(python)[1]
+    return min(supported, key=lambda other: abs(minor_of(other) - minor_of(python)))
 
 
 def _nearest_release_for(python: str, chosen: GpuRelease) -> Version | None:

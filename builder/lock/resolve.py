@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from packaging.version import Version
 
-from builder.catalog.images import images_in
+from builder.catalog.images import plain_locks
 from builder.catalog.lock import Lock
 from builder.catalog.spec import Spec
 from builder.catalog.stack import Wheel
@@ -25,8 +25,6 @@ from builder.lock.wheel_platform import Platform
 from builder.lock.wheels import resolve_wheels
 from builder.needs.frameworks import FRAMEWORKS
 from builder.needs.needs import Needs
-from builder.support.errors import BadInput
-from builder.support.locations import IMAGES
 from builder.support.versions import agree
 
 # Long enough for a release's companions to be uploaded, too short for its dependencies to drift.
@@ -107,21 +105,7 @@ def _nearest_catalog_release(spec: Spec) -> Version | None:
         return None
     key, *_others = spec.frameworks
     versions = []
-    for lock in _catalog_locks_of(key):
+    for lock in plain_locks(lambda other: list(other.frameworks) == [key]).values():
         if agree(spec.cuda, lock.stack.cuda):
             versions.append(Version(lock.spec.frameworks[key]))
     return nearest_version(Version(spec.frameworks[key]), versions)
-
-
-def _catalog_locks_of(key: str) -> list[Lock]:
-    """Return the current locks of the catalog's images that have this framework alone."""
-    locks = []
-    for image in images_in(IMAGES):
-        try:
-            lock = image.current_lock() if list(image.spec.frameworks) == [key] else None
-        except BadInput:
-            # Nobody asked about that image, so its faults must not hide the conflict.
-            continue
-        if lock:
-            locks.append(lock)
-    return locks

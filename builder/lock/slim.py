@@ -34,7 +34,7 @@ def _adds_gpu_packages(lock: Lock) -> bool:
     of_frameworks = {name for key in lock.needs for name in FRAMEWORKS[key].family}
     # A later version of one of the base's packages, as a project's date brings, is no new package.
     of_frameworks |= {wheel.name for wheel in lock.wheels}
-    names = [wheel.name for wheel in (lock.added.wheels if lock.added else ()) if wheel.name not in of_frameworks]
+    names = [wheel.name for wheel in lock.additions.wheels if wheel.name not in of_frameworks]
     return bool(lock.compiler) or any(profile_of(name) or is_named_for_the_gpu(name) for name in names)
 
 

@@ -75,8 +75,7 @@ def _stage(extension: Extension, lock: Lock) -> Stage:
 
 
 def _pin_of(name: str, lock: Lock) -> str:
-    assert lock.added
-    pins = [*(wheel.pin for wheel in lock.added.wheels), *lock.added.sources]
+    pins = [*(wheel.pin for wheel in lock.additions.wheels), *lock.additions.sources]
     return next(pin for pin in pins if package_of(pin) == name)
 
 

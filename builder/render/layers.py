@@ -141,7 +141,7 @@ def copy_source(number: int) -> str:
 
 
 def _layers_with_hashes(lock: Lock) -> list[AddedLayer]:
-    pins = {wheel.exact: wheel.pin for wheel in lock.added.wheels} if lock.added else {}
+    pins = {wheel.exact: wheel.pin for wheel in lock.additions.wheels}
     return [
         AddedLayer(kind=layer.kind, packages=tuple(pins.get(package, package) for package in layer.packages))
         for layer in added_layers(lock)

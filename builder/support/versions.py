@@ -18,6 +18,10 @@ def release(version: str) -> tuple[int, ...]:
     return Version(version).release
 
 
+def minor_of(version: str) -> int:
+    return Version(version).minor
+
+
 def series(version: str) -> str:
     """Return the major and minor parts: 11.2 for 11.2.152."""
     return ".".join(version.split(".")[:2])

@@ -115,7 +115,8 @@ def resolve_lock(
     """Choose the versions, online, and write nothing. An `earlier` lock's stay. A variant needs the `own_lock`."""
     # These take longer to import than `builder show` takes to run.
     from builder.host.network import NetworkSettings
-    from builder.lock.extend import resolve_image, resolve_variant
+    from builder.lock.extend import resolve_image
+    from builder.lock.variants import resolve_variant
 
     image.refuse_credentials()
     network = NetworkSettings.of_host().with_indexes(image.asked.indexes, image.asked.link_pages)

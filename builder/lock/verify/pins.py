@@ -84,8 +84,7 @@ class _Servers:
     def start_lookups(self, lock: Lock, flavors: Sequence[Flavor]) -> Iterator[_Lookup]:
         bases = [DEBIAN_IMAGE]
         packages: list[CondaPackage | Wheel] = [*lock.python.packages, *lock.wheels, *lock.installed_wheels]
-        if lock.added:
-            packages += lock.added.libraries
+        packages += lock.additions.libraries
         packages += [tool for extension in lock.compiled for tool in extension.tools]
         compiler = lock.compiler
         if "portable" in flavors:

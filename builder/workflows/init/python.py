@@ -14,13 +14,13 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from builder.catalog.spec import Spec
 from builder.lock.python_choice import pythons_to_try
 from builder.lock.release import first_upload, pythons_of
-from builder.lock.shared_base import catalog_pythons
+from builder.lock.shared_base import CatalogBases
 from builder.lock.wheel_platform import Platform
 from builder.needs.frameworks.names import framework_named
 from builder.project.dependencies import Dependencies
 from builder.project.pythons import PYTHONS, holds
 from builder.support.errors import BadInput
-from builder.support.versions import release
+from builder.support.versions import minor_of
 from builder.workflows.init.builds import Choice
 from builder.workflows.init.history import History, is_pinned, worth_asking_about
 
@@ -60,7 +60,7 @@ def choose_python(
     pinned = _files_of_pins(found, lines, day, history)
     # Other packages lag behind the newest Python that a release supports.
     settled = offered[-2] if len(offered) > 1 else offered[0]
-    in_catalog = catalog_pythons({choice.use.key: choice.version for choice in choices})
+    in_catalog = CatalogBases({choice.use.key: choice.version for choice in choices}).pythons()
     by_merit = sorted(_nearest_first(allowed, settled), key=lambda each: each not in in_catalog)
     python = min(by_merit, key=lambda each: len(_without_wheel(pinned, each)))
     if python in in_catalog and len(allowed) > 1:
@@ -113,11 +113,7 @@ def _nearest_to_named(pythons: list[str], named: SpecifierSet) -> str:
 
 def _nearest_first(pythons: list[str], wanted: str) -> list[str]:
     """Sort the Pythons by their distance from the wanted one. Of two as near, the older comes first."""
-    return sorted(pythons, key=lambda python: (abs(_minor(python) - _minor(wanted)), _minor(python)))
-
-
-def _minor(python: str) -> int:
-    return release(python)[1]
+    return sorted(pythons, key=lambda python: (abs(minor_of(python) - minor_of(wanted)), minor_of(python)))
 
 
 def _files_of_pins(

@@ -26,8 +26,8 @@ def with_system_packages(plan: Plan, lock: Lock | None, records: Sequence[Source
         apt += C_COMPILERS
 
     names = [package_of(line) for line in plan.pip]
-    if lock and lock.added:
-        names += [wheel.name for wheel in lock.added.wheels]
+    if lock:
+        names += [wheel.name for wheel in lock.additions.wheels]
     needed_by = table_beside(__file__, "packages")["apt"]
     for name in names:
         if lacking := [package for package in needed_by.get(name, "").split() if package not in apt]:

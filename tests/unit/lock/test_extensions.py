@@ -35,11 +35,14 @@ def index():
     with index_of(
         *(pytorch(version, cuda, CP312) for version, cuda in CUDAS.items()),
         *(wheel(name, "1", {}, tag=PURE) for name in plain),
+        pytorch("2.3.1", "12.1", CP312, requires=["numpy"]),
+        *(wheel("numpy", version, {}, tag=PURE) for version in ("1.26", "2.0")),
         sdist("fast", "1", setup_of("fast")),
         sdist("faster", "1", setup_of("faster", ["fast"])),
         sdist("mmcv", "1.7", setup_of("mmcv")),
         sdist("mmcv", "2.2", setup_of("mmcv")),
         sdist("flash_attn", "1", setup_of("flash-attn")),
+        days={"2.3.1": "2024-05-01", "1": "2024-01-01", "1.26": "2024-01-01", "2.0": "2024-09-01"},
     ) as server:
         yield server
 
@@ -61,6 +64,17 @@ def test_source_archive_gets_a_stage_with_pinned_tools_and_only_its_wheel_is_cop
         assert "COPY --from=compile-fast /installed /" in image
         assert ("six==1" in image, "fast==1" in image, "CUDA_HOME" in image) == (True, False, False)
     assert "=nvidia/cuda:12.1.1-devel-ubuntu22.04" in (tmp_path / "Dockerfile.nvidia").read_text()
+
+
+@pytest.mark.parametrize(("package", "of_base"), [("tqdm", "1.26"), ("fast", "2.0")])
+def test_catalogs_base_is_shared_unless_an_extension_would_be_compiled_for_another_numpy(
+    cli, lock_here, tmp_path, package, of_base
+):
+    cli("add", "torch==2.3.1", "--python", "3.12")
+    lock_here(spec(f"as_of: 2025-01-01\npip: [{package}]", torch="2.3.1"))
+    lock = find_one(str(tmp_path)).current_lock()
+    assert f"numpy=={of_base}" in [each.exact for each in lock.wheels]
+    assert "numpy==2.0" in [each.exact for each in lock.installed_wheels]
 
 
 def test_other_additions_leave_the_stage_as_it_is(lock_here, tmp_path):

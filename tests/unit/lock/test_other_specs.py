@@ -38,7 +38,7 @@ def test_image_with_additions_is_locked_beside_wrong_specs_and_locks(tmp_path, m
 
 
 def test_wrong_spec_in_the_catalog_does_not_hide_a_conflict(tmp_path, monkeypatch, network):
-    monkeypatch.setattr("builder.lock.resolve.IMAGES", tmp_path)
+    monkeypatch.setattr("builder.catalog.names.IMAGES", tmp_path)
     write(tmp_path / "bad", {"image.yaml": "kind: Pod"})
     copy_of(TF28, tmp_path / TF28)
     with pytest.raises(SpecConflict) as raised:

@@ -40,7 +40,7 @@ def resolutions(monkeypatch):
     # This comes first, or a late import would keep the stand-in for good.
     monkeypatch.setattr("builder.workflows.init.attempt.resolve_image", resolve_image)
     monkeypatch.setattr("builder.lock.extend.resolve_image", resolve_image)
-    monkeypatch.setattr("builder.lock.extend.resolve_variant", resolve_variant)
+    monkeypatch.setattr("builder.lock.variants.resolve_variant", resolve_variant)
     return resolved
 
 

@@ -102,7 +102,7 @@ def test_port_in_use_stops_the_server_and_not_another_command(cli, engine, write
 
 
 def test_specs_flavor_and_variant_are_every_commands_default(cli, engine, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("builder.lock.extend._jupyter_wheels", lambda lock, network: lock.wheels[:1])
+    monkeypatch.setattr("builder.lock.variants._jupyter_wheels", lambda lock, network: lock.wheels[:1])
     spec = write("flavor: Portable\nvariant: jupyter\ncmd: serve\nports: 80")
     tag = "builder:server-jupyter-portable"
     assert cli("build", spec, "--json").json[0]["tag"] == tag
