@@ -31,7 +31,7 @@ def release_removed_images(api: Api) -> None:
 def own_records(records: Sequence[Record]) -> list[Record]:
     """Return builder's records, each before the one that it is built on, without those that another's step needs."""
     by_id = {record["ID"]: record for record in records}
-    lineages = {record_id: _lineage(record_id, by_id) for record_id in by_id}
+    lineages = {record_id: lineage_of(record_id, by_id) for record_id in by_id}
     own_runs = _ids_described_as(OWN_RUN, records)
     candidates = own_runs | _ids_described_as(NAMELESS, records)
 
@@ -53,7 +53,7 @@ def _ids_described_as(pattern: str, records: Sequence[Record]) -> set[str]:
     return {record["ID"] for record in records if re.match(pattern, record.get("Description", ""))}
 
 
-def _lineage(record_id: str, by_id: Mapping[str, Record]) -> list[str]:
+def lineage_of(record_id: str, by_id: Mapping[str, Record]) -> list[str]:
     """Return this id, and those of all the records that it is built on."""
     record = by_id[record_id]
     # The key depends on the engine, and some write it with a space.
@@ -61,5 +61,5 @@ def _lineage(record_id: str, by_id: Mapping[str, Record]) -> list[str]:
     lineage = [record_id]
     for parent in parents:
         if parent in by_id:
-            lineage += _lineage(parent, by_id)
+            lineage += lineage_of(parent, by_id)
     return lineage
