@@ -1,6 +1,6 @@
-"""python benchmarks/packages.py IMAGE: what the checks of GPU packages add in time, and reading one in memory.
+"""python benchmarks/packages.py IMAGE BASE: what GPU packages add to the checks' time, and to their memory.
 
-IMAGE is a tag. Its checks run by turns with and without those of the packages beside its frameworks.
+IMAGE adds GPU packages to BASE. The two are checked by turns.
 """
 
 import json
@@ -15,26 +15,17 @@ from measure import BUILDER, heading, row, run
 from builder.probes.fat_binary import CUBIN, ENTRY_HEADER, MAGIC
 from builder.probes.shim import _library
 
-WITHOUT = "--without-packages"
-TURNS = 5
+TURNS = 3
 GB = 10**9
 KERNEL_SIZE = 10**5
 
 
-def measure_time(image: str) -> None:
-    report = json.loads(run(*BUILDER, "test", image, "--json").output)
-    whole, without = [], []
-    for _ in range(TURNS):
-        whole.append(run(*BUILDER, "test", image).seconds)
-        without.append(run(sys.executable, __file__, WITHOUT, "test", image).seconds)
-    after, before = statistics.median(whole), statistics.median(without)
-    heading("Packages", "With their checks", "Without", "Ratio")
-    row(
-        len(report["packages"]) - len(report["frameworks"]),
-        f"{after:.1f} s",
-        f"{before:.1f} s",
-        f"{after / before:.2f}",
-    )
+def measure_time(image: str, base: str) -> None:
+    turns = [[run(*BUILDER, "test", each, "--json") for each in (image, base)] for _ in range(TURNS)]
+    after, before = (statistics.median(each.seconds for each in side) for side in zip(*turns, strict=True))
+    with_them, without = (len(json.loads(each.output)["packages"]) for each in turns[0])
+    heading("Added packages", "With them", "Without", "Ratio")
+    row(with_them - without, f"{after:.1f} s", f"{before:.1f} s", f"{after / before:.2f}")
 
 
 def measure_memory() -> None:
@@ -52,18 +43,6 @@ def measure_memory() -> None:
             row(f"{library.stat().st_size / GB:.3f} GB", f"{reading.memory / 10**6:.0f} MB", f"{reading.seconds:.2f} s")
 
 
-def run_builder_without_packages() -> None:
-    # Only here, since a child's peak of memory begins at that of its parent.
-    from builder.cli import main
-    from builder.suites import inspection
-
-    vars(inspection)["find_packages"] = lambda prober: []
-    main()
-
-
 if __name__ == "__main__":
-    if sys.argv[1] == WITHOUT:
-        del sys.argv[1]
-        run_builder_without_packages()
-    measure_time(sys.argv[1])
+    measure_time(*sys.argv[1:])
     measure_memory()
